@@ -5,6 +5,8 @@
 #include "flywheel/field.h"
 
 typedef struct fw_registry fw_registry;
+typedef struct fw_player_move fw_player_move;
+typedef struct fw_projectile fw_projectile;
 
 /// Source's bits.
 enum {
@@ -66,6 +68,8 @@ enum {
     FW_CLASS_SPAWNS_FIRST = 1 << 2, ///< Before the rest of the map. What it removes then never spawns
     FW_CLASS_ANY_KEYS = 1 << 3,     ///< Unknown keys give no warning
     FW_CLASS_BRUSH = 1 << 4,        ///< Mappers make it from brushes
+    FW_CLASS_NETWORKED = 1 << 5,    ///< Clients get it even if it has no shape and no networked field
+    FW_CLASS_ALWAYS_SENT = 1 << 6,  ///< The same, and wherever they are
 };
 
 /// Every callback is optional. Later releases add members at the end.
@@ -109,6 +113,9 @@ typedef struct fw_class {
     /// Instead of `size`, to build on a class whose struct is private: the size of a struct of this class's own, which
     /// its table describes and fw_added_data() gives. `self.data` stays the base's.
     size_t added_size;
+    /// Makes it a class for fw_move_launch(). It runs after each of the owner's commands, on the server and on the
+    /// owner's client, under the rules of a move hook.
+    void (*simulate)(fw_projectile *projectile, fw_player_move *move);
 } fw_class;
 
 /// Copies the description and the table, but not their strings. A later class of the same name replaces an earlier

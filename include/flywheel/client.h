@@ -25,6 +25,30 @@ typedef struct fw_view {
     float fov; ///< Degrees across a 4:3 picture
 } fw_view;
 
+/// An entity that the server sends. Later releases add members at the end.
+typedef struct fw_client_entity {
+    fw_entity entity; ///< None for an own projectile that the server has yet to confirm
+    const char *classname, *model;
+    const void
+        *data;    ///< Its class's struct, with the newest networked fields; NULL if the class has none or is unknown
+    fw_pose pose; ///< As last drawn. A player's angles are where they look
+    fw_vec3 velocity; ///< Of a player, a projectile, or anything else that is interpolated
+    fw_bounds bounds; ///< Around its origin
+    fw_entity parent, owner;
+    fw_color color;
+    int team;
+    bool visible;
+    bool is_player, on_ground, ducked, dead;
+    float height; ///< Of a player's figure, which sinks as they duck
+} fw_client_entity;
+
+typedef enum fw_entity_news {
+    FW_ENTITY_CHANGING, ///< At `update.pre_data`: it still has its old fields
+    FW_ENTITY_ENTERED,  ///< At `update.transmit_changes`: it was made, or came into sight
+    FW_ENTITY_LEFT,     ///< The same: it was removed, or went out of sight
+    FW_ENTITY_CHANGED,  ///< At `render.start`, once for any number of changes
+} fw_entity_news;
+
 /// Every hook is optional. Later releases add members at the end.
 typedef struct fw_client_hooks {
     void *user;
@@ -37,15 +61,24 @@ typedef struct fw_client_hooks {
     void (*view)(fw_client *client, fw_view *view); ///< At `render.start`; it may move the camera
     void (*think)(fw_client *client, float dt);     ///< Later in `render.start`
     void (*hud_update)(fw_client *client, float dt);
+    void (*message)(fw_client *client, const fw_user_message *message);
+    void (*entity)(fw_client *client, const fw_client_entity *entity, fw_entity_news news);
 } fw_client_hooks;
 
 /// The hooks' `user`.
 void *fw_client_user(const fw_client *client);
-/// The local player as the server last told it. NULL before the first snapshot, and while poses are not valid.
+/// The local player, as predicted. NULL before the first snapshot, and while poses are not valid.
 const fw_player *fw_client_player(const fw_client *client);
 /// Its copy of the game's own player struct, of which only the FW_NETWORKED fields are filled. NULL likewise.
 const void *fw_client_player_fields(const fw_client *client);
 int fw_client_health(const fw_client *client);
+/// NULL if the server does not send it, and while poses are not valid. It is good until the next snapshot is read.
+const fw_client_entity *fw_client_find_entity(const fw_client *client, fw_entity entity);
+/// Each in turn: start with NULL, and stop at NULL.
+const fw_client_entity *fw_client_next_entity(const fw_client *client, const fw_client_entity *previous);
+/// Every player on the server in the same way.
+const fw_player_info *fw_client_next_player(const fw_client *client, const fw_player_info *previous);
+
 /// Queues console text, as a bind would.
 void fw_client_command(fw_client *client, const char *text);
 

@@ -94,6 +94,10 @@ bool fw_convert_value(fw_world *world, fw_value *value, fw_type type);
 /// A copy that lasts as long as the world. Equal texts share one; past 64 MiB of them it warns and gives "".
 const char *fw_keep_text(fw_world *world, const char *text);
 
+/// Has clients told of a networked field that was written through a pointer kept from earlier. The entity's own
+/// callbacks, fw_self_of() and fw_set_field() do this already.
+void fw_mark_changed(fw_world *world, fw_entity entity);
+
 void fw_set_health(fw_world *world, fw_entity entity, int health);
 void fw_set_solid(fw_world *world, fw_entity entity, fw_solid solid);
 void fw_set_visible(fw_world *world, fw_entity entity, bool visible);

@@ -78,8 +78,10 @@ typedef enum fw_field_kind {
 } fw_field_kind;
 
 enum {
-    FW_NETWORKED = 1 << 0, ///< Clients get it
-    FW_READ_ONLY = 1 << 1, ///< Keys and scripts cannot set it
+    FW_NETWORKED = 1 << 0,  ///< Clients get it
+    FW_READ_ONLY = 1 << 1,  ///< Keys and scripts cannot set it
+    FW_OWNER_ONLY = 1 << 2, ///< Of a player or a projectile: its own client gets it, and no other
+    FW_PREDICTED = 1 << 3,  ///< Its own client gets it, and a wrong guess at it counts as a prediction error
 };
 
 /// Made by the macros below. Later releases add members at the end.
@@ -97,6 +99,9 @@ typedef struct fw_field {
     const char *help;
     void (*changed)(fw_self self); ///< After a key, an input or a script set it on a spawned entity
     void (*receive)(fw_self self, const fw_signal *signal);
+    /// Of networked floats, vectors and angles: the step that they are rounded to, except for a client that predicts
+    /// them. 0 sends them exactly.
+    float precision;
 } fw_field;
 
 // clang-format off

@@ -20,6 +20,10 @@ typedef struct fw_rules {
     void (*player_died)(fw_world *world, fw_entity player, const fw_damage *damage);
     /// Asked each tick of a dead player, instead of waiting `mp_respawn_time`.
     bool (*may_respawn)(fw_world *world, fw_entity player, float seconds_dead);
+    /// For each client and snapshot, given the player's eye or camera. It must change nothing else.
+    void (*visibility)(fw_world *world, fw_entity player, fw_viewpoints *viewpoints);
+    /// Then this may overrule what the level's visibility gave.
+    void (*check_transmit)(fw_world *world, fw_entity player, fw_transmit_set *set);
 } fw_rules;
 
 struct fw_game {

@@ -4,6 +4,7 @@
 
 #include "flywheel/entity.h"
 #include "flywheel/move.h"
+#include "flywheel/world.h"
 
 /// Later releases add members at the end.
 typedef struct fw_player {
@@ -45,7 +46,7 @@ void fw_set_bot_command(fw_world *world, fw_entity bot, const fw_user_command *c
 
 /// One command of one player, as the move hooks see it. They may change `command`, `params`, `state` and `fields`, and
 /// should read nothing else, so that a client can run them too and get the same answer.
-typedef struct fw_player_move {
+struct fw_player_move {
     fw_entity player;
     fw_user_command command;
     fw_move_params params; ///< A change lasts for this command
@@ -55,12 +56,36 @@ typedef struct fw_player_move {
     float dt;
     bool first_time; ///< False when a client replays the command: make no sounds or effects then
     const struct fw_collision_view *view;
-} fw_player_move;
+    fw_world *world; ///< NULL on a client. For what is not predicted, such as damage to others
+    const struct fw_command_context *context;
+};
 
 /// Against what is solid to this player.
 fw_trace fw_move_trace(const fw_player_move *move, const fw_sweep *sweep);
 /// Source movement, for a `move` hook to wrap.
 void fw_default_move(fw_player_move *move);
+
+/// An effect that the player's own client hears when it first predicts the command, and others as a temporary event.
+void fw_move_emit_event(const fw_player_move *move, const fw_game_event *event);
+
+enum {
+    FW_PROJECTILE_LIMIT = 64 ///< For each player
+};
+
+/// An entity that moves with its owner's commands, so that the owner predicts it. Later releases add members at the
+/// end.
+struct fw_projectile {
+    fw_entity entity; ///< None on a client until the server has confirmed it
+    void *data;       ///< Its class's struct
+    fw_pose pose;
+    fw_vec3 velocity; ///< For the class to use
+    int age;          ///< How often it has been simulated
+    bool finished;    ///< Set it to have the entity removed
+};
+
+/// From a move hook or `simulate`: a new projectile at the player's eye, to fill in before returning. It is first
+/// simulated after this command's move. NULL past the limit, or if the class has no `simulate`.
+fw_projectile *fw_move_launch(fw_player_move *move, const char *classname);
 
 /// What a game adds to players. Later releases add members at the end.
 typedef struct fw_player_desc {

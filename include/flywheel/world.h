@@ -45,10 +45,56 @@ typedef struct fw_game_event {
     const char *text; ///< NULL arrives as ""
     fw_color color;
     float values[8];
+    /// An effect rather than news: it goes only to clients that may see `origin`, may be lost, and is heard at
+    /// `render.start` when the picture of others has come to its tick.
+    bool temporary;
 } fw_game_event;
 
 /// Game systems hear it at once; clients with the next snapshot, of which each carries at most 4096.
 void fw_emit_event(fw_world *world, const fw_game_event *event);
+enum {
+    FW_USER_MESSAGE_LIMIT = 512 * 1024
+};
+
+/// Bytes of the game's own. Later releases add members at the end.
+typedef struct fw_user_message {
+    const char *name; ///< Up to 255 bytes
+    const void *data; ///< It may lie at any address
+    size_t size;
+    fw_entity recipient; ///< None for all
+} fw_user_message;
+
+/// Each client gets it once, in order with game events, or is dropped with a reason. False past the limit.
+bool fw_send_message(fw_world *world, const fw_user_message *message);
+
+enum {
+    FW_PLAYER_NAME_SIZE = 32,
+    FW_VIEWPOINT_LIMIT = 8,
+};
+
+/// What every client knows of every player, in sight or not. Later releases add members at the end.
+typedef struct fw_player_info {
+    fw_entity entity;
+    char name[FW_PLAYER_NAME_SIZE]; ///< One line of printable UTF-8
+    bool is_bot;
+} fw_player_info;
+
+/// NULL if the entity is not a player.
+const fw_player_info *fw_player_info_of(const fw_world *world, fw_entity player);
+
+/// A client gets what may be seen from any of these.
+typedef struct fw_viewpoints {
+    int count;
+    fw_vec3 points[FW_VIEWPOINT_LIMIT];
+} fw_viewpoints;
+
+/// The entities that one client is about to get.
+typedef struct fw_transmit_set fw_transmit_set;
+
+bool fw_is_transmitted(const fw_transmit_set *set, fw_entity entity);
+/// For this snapshot. It does nothing to an entity that is not networked, or to the client's own player.
+void fw_set_transmitted(fw_transmit_set *set, fw_entity entity, bool transmitted);
+
 /// Copies both strings. It is answered at `tick.requests`.
 void fw_post_entity_request(fw_self self, const char *kind, const char *payload, fw_entity activator);
 /// The same for a request that an input causes. It carries the signal's caller as well as its activator.

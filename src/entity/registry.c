@@ -126,6 +126,7 @@ static void inherit(fw_class *desc, const fw_class *base) {
     INHERIT(unblocked);
     INHERIT(usable);
     INHERIT(reparented);
+    INHERIT(simulate);
 #undef INHERIT
     desc->flags |= base->flags & ~(uint32_t)FW_CLASS_ABSTRACT;
 }

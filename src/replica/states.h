@@ -1,0 +1,65 @@
+// What the engine itself replicates. A layout sends one of these structs, and then the game's networked fields.
+#pragma once
+
+#include "entity/trajectory.h"
+#include "flywheel/player.h"
+
+// Units and degrees to which what others see is rounded. Half a step is less than a trace's stand-off, so players who
+// touch never overlap on a client.
+#define FW_PLACE_STEP (1.0f / 32)
+#define FW_PLAYER_ANGLE_STEP (360.0f / 1024)
+#define FW_ANGLE_STEP (360.0f / 4096)
+
+// FW_LAYOUT_ENTITY: anything but a player.
+typedef struct fw_entity_state {
+    // With `is_loose`, its pose in its parent's frame, rounded. Clients draw it interpolated.
+    fw_pose loose_pose;
+    // Otherwise, exact; while it is still, `from` is that pose. Clients predict it.
+    fw_trajectory trajectory;
+    bool is_loose, unstoppable;
+    int mover_order; // Movers step in this order
+    int placements;  // Counts its jumps, which are not drawn blended
+    fw_entity entity, parent, owner;
+    const char *model;
+    int brush_model;  // 0 for none
+    fw_bounds bounds; // Exact. Zero with a brush model
+    int solid;        // An fw_solid
+    bool visible;
+    fw_color color;
+    int team;
+} fw_entity_state;
+
+// FW_LAYOUT_PLAYER: a player as others see them. Lengths and angles are rounded.
+typedef struct fw_player_state {
+    fw_vec3 origin;
+    float yaw, pitch;
+    float height; // Of the figure, which sinks as it ducks
+    float width, hull_height;
+    bool on_ground, ducked, dead, solid;
+    int placements;
+    fw_entity entity;
+    const char *model;
+    fw_color color;
+    int team;
+} fw_player_state;
+
+// FW_LAYOUT_OWNER: a player as their own client predicts them, exact.
+typedef struct fw_owner_state {
+    int64_t tick;     // That its last command was for
+    fw_player player; // Of `command`, only the buttons; `view_angles` is zero for a remote client
+    int health;
+    int placements;
+    int view_serial; // Changes when the view is set to `forced_view`
+    fw_angles forced_view;
+    float carried_yaw;    // How far turning floors have turned the player in all, wrapped
+    fw_vec3 previous_eye; // A tick earlier. Zero for a remote client, which has predicted that tick
+} fw_owner_state;
+
+// FW_LAYOUT_PROJECTILE: an entity as its owner's client predicts it, exact.
+typedef struct fw_projectile_state {
+    fw_pose pose;
+    fw_vec3 velocity;
+    int age;
+    int serial; // Counts its owner's projectiles
+    fw_entity entity;
+} fw_projectile_state;
