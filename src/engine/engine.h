@@ -4,6 +4,7 @@
 #include "base/jobs.h"
 #include "base/os.h"
 #include "base/stage.h"
+#include "client/remote.h"
 #include "console/console.h"
 #include "engine/host_hooks.h"
 #include "flywheel/engine.h"
@@ -62,3 +63,15 @@ typedef struct fw_player_readout {
 bool fw_engine_player_readout(const fw_engine *engine, fw_player_readout *readout);
 // Offers a key, by its name in binds, to the client game. True if that took it.
 bool fw_engine_offer_key(fw_engine *engine, const char *key, bool down);
+
+// The figures of `net_stats` and `net_graph`.
+typedef struct fw_net_readout {
+    bool is_remote;           // Connected to a server elsewhere
+    fw_client_stats client;   // Zeros on a dedicated server
+    fw_channel_stats channel; // Of that connection; on a server the counts are totals, and the rest means
+    int remote_clients;
+    double tick_rate;
+    double clock; // The engine's, in seconds, for turning counts into rates
+} fw_net_readout;
+
+fw_net_readout fw_engine_net_readout(const fw_engine *engine);

@@ -1,4 +1,4 @@
-// One end of an encrypted connection. A listener or a dialer makes, feeds and frees it; see docs/transport.md.
+// One end of an encrypted connection. An acceptor or a dialer makes, feeds and frees it; see docs/transport.md.
 #pragma once
 
 #include "base/address.h"

@@ -48,7 +48,7 @@ static void replayed_truncated_and_changed_datagrams_change_nothing(void **unuse
         send_spoiled_copies(test->server_port, player->port, test->now, &test->from_server.items[i]);
         fw_dialer_poll(player->dialer, test->now);
     }
-    fw_listener_poll(test->listener, test->now);
+    fw_acceptor_poll(test->acceptor, test->now);
     assert_int_equal(hash_of(server->channel), before[0]);
     assert_int_equal(hash_of(player->side.channel), before[1]);
     rig_run(test, 1);
@@ -78,7 +78,7 @@ static void a_new_packet_counts_only_whole_and_from_its_own_address(void **unuse
     uint64_t before = hash_of(test->slots[0].channel);
     send_spoiled_copies(player->port, &test->tap, test->now, &packet);
     send_from(test->server_port, &test->tap, test->now, packet);
-    fw_listener_poll(test->listener, test->now);
+    fw_acceptor_poll(test->acceptor, test->now);
     assert_int_equal(hash_of(test->slots[0].channel), before);
 
     send_from(player->port, &test->tap, test->now, packet);

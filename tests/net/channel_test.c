@@ -190,8 +190,8 @@ static void a_goodbye_survives_loss_and_frees_the_slot(void **unused) {
     assert_int_equal(test->slots[0].endings, 1);
 
     client *next = rig_connect(test, perfect, 0);
-    fw_listener_free(test->listener, test->now, "the server is shutting down");
-    test->listener = NULL;
+    fw_acceptor_free(test->acceptor, test->now, "the server is shutting down");
+    test->acceptor = NULL;
     rig_run(test, 0.1);
     assert_string_equal(next->side.ending.text, "the server is shutting down");
     rig_free(test);

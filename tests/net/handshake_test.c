@@ -26,10 +26,10 @@ static void each_refusal_has_its_reason(void **unused) {
         assert_null(memmem(test->to_server.items[i].data, test->to_server.items[i].size, "sesame", 6));
     }
     fw_error error;
-    assert_true(fw_listener_set_password(test->listener, "", &error));
+    assert_true(fw_acceptor_set_password(test->acceptor, "", &error));
     assert_refused(test, VERSION, "open sesame", FW_END_PASSWORD, "the server has none");
     assert_refused(test, VERSION, NULL, FW_END_FULL, "full");
-    fw_listener_set_max_connections(test->listener, 2);
+    fw_acceptor_set_max_connections(test->acceptor, 2);
     assert_int_equal(rig_connect(test, perfect, 0)->side.slot, 1);
     assert_non_null(player->side.channel);
     rig_free(test);
@@ -81,8 +81,8 @@ static int reply_size(rig *test, fw_port *from, fw_datagram datagram) {
     datagram.peer = test->tap.address;
     from->send(from, test->now, &datagram, 1);
     test->from_server.count = 0;
-    fw_listener_poll(test->listener, test->now);
-    fw_listener_flush(test->listener, test->now);
+    fw_acceptor_poll(test->acceptor, test->now);
+    fw_acceptor_flush(test->acceptor, test->now);
     int size = 0;
     for (uint32_t i = 0; i < test->from_server.count; i++) {
         size +=

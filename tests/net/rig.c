@@ -130,10 +130,10 @@ rig *rig_new(int max_connections, const char *password) {
     fw_address address = fw_address_v4(127, 0, 0, 1, 27015);
     test->server_port = fw_memory_port_open(&test->network, &address);
     test->tap = (fw_port){.receive = receive_tapped, .send = send_tapped, .address = address};
-    fw_listener_options options = {VERSION, max_connections, password, 0, handler_of_sides(test->slots)};
+    fw_acceptor_options options = {VERSION, max_connections, password, 0, handler_of_sides(test->slots)};
     fw_error error;
-    test->listener = fw_listener_new(&test->tap, &options, &error);
-    require(test->listener, "%s", error.message);
+    test->acceptor = fw_acceptor_new(&test->tap, &options, &error);
+    require(test->acceptor, "%s", error.message);
     return test;
 }
 
@@ -142,7 +142,7 @@ void rig_free(rig *test) {
         fw_dialer_free(test->clients[i].dialer, test->now, "done");
         test->clients[i].port->close(test->clients[i].port);
     }
-    fw_listener_free(test->listener, test->now, "done");
+    fw_acceptor_free(test->acceptor, test->now, "done");
     test->server_port->close(test->server_port);
     fw_array_free(&test->to_server);
     fw_array_free(&test->from_server);
@@ -181,9 +181,9 @@ void rig_tick(rig *test) {
             fw_dialer_flush(test->clients[i].dialer, test->now);
         }
     }
-    if (test->listener) {
-        fw_listener_poll(test->listener, test->now);
-        fw_listener_flush(test->listener, test->now);
+    if (test->acceptor) {
+        fw_acceptor_poll(test->acceptor, test->now);
+        fw_acceptor_flush(test->acceptor, test->now);
     }
     for (int i = 0; i < test->client_count; i++) {
         if (test->clients[i].dialer) {

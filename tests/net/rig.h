@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/hash.h"
+#include "net/acceptor.h"
 #include "net/dialer.h"
 #include "net/link_model.h"
-#include "net/listener.h"
 #include "net/memory_network.h"
 #include "support/support.h"
 
@@ -42,7 +42,7 @@ typedef struct rig {
 
     double now;
     fw_memory_network network;
-    fw_listener *listener;
+    fw_acceptor *acceptor;
     side slots[RIG_CLIENTS];
     int client_count;
     client clients[RIG_CLIENTS];

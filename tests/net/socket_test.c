@@ -62,9 +62,9 @@ static void talk_over_loopback(const fw_address *loopback) {
     assert_contains(error.message, "cannot open UDP port");
 
     side server = {0}, player = {0};
-    fw_listener_options serving = {VERSION, 1, NULL, 0, handler_of_sides(&server)};
+    fw_acceptor_options serving = {VERSION, 1, NULL, 0, handler_of_sides(&server)};
     fw_dialer_options dialing = {server_port->address, VERSION, NULL, 0, handler_of_client(&player)};
-    fw_listener *listener = fw_listener_new(server_port, &serving, &error);
+    fw_acceptor *acceptor = fw_acceptor_new(server_port, &serving, &error);
     fw_dialer *dialer = fw_dialer_new(client_port, &dialing, 0, &error);
     double now = 0;
     for (int tick = 0; tick < 1000 && !server.endings; tick++) {
@@ -76,15 +76,15 @@ static void talk_over_loopback(const fw_address *loopback) {
             fw_channel_close(player.channel, "bye");
         }
         fw_dialer_flush(dialer, now);
-        fw_listener_poll(listener, now);
-        fw_listener_flush(listener, now);
+        fw_acceptor_poll(acceptor, now);
+        fw_acceptor_flush(acceptor, now);
         fw_dialer_poll(dialer, now);
         fw_os_sleep_until(fw_os_time() + 0.001);
     }
     assert_string_equal(server.ending.text, "bye");
     assert_true(player.messages_received == 1 && server.got[0] && player.was_delivered[0]);
     fw_dialer_free(dialer, now, "");
-    fw_listener_free(listener, now, "");
+    fw_acceptor_free(acceptor, now, "");
     client_port->close(client_port);
     server_port->close(server_port);
 }

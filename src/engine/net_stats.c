@@ -1,0 +1,10 @@
+#include "engine/internal.h"
+
+fw_net_readout fw_engine_net_readout(const fw_engine *engine) {
+    fw_net_readout readout = {.tick_rate = fw_server_tick_rate(engine->server)};
+    if (engine->client) {
+        readout.client.commands = engine->client->commands_sent;
+        readout.client.snapshots = engine->client->snapshots_read;
+    }
+    return readout;
+}

@@ -1,0 +1,309 @@
+#include "net/acceptor.h"
+
+#include <math.h>
+#include <sodium.h>
+
+#include "net/channel_state.h"
+#include "net/handshake.h"
+#include "net/wire.h"
+
+enum {
+    ATTEMPTS = 1024,
+    HOST_BUCKETS = 1024,
+    COOKIE_SECONDS = 20,
+    // Key exchanges: at once, then each second. One that ends in a connection costs its host nothing.
+    EXCHANGE_BURST = 64,
+    EXCHANGE_RATE = 256,
+    HOST_EXCHANGE_RATE = 2,
+};
+
+typedef enum attempt_phase {
+    UNUSED,
+    ANSWERED,
+    SETTLED,
+} attempt_phase;
+
+// A handshake with a proven address. It is kept once settled, so that a repeated datagram starts nothing new.
+typedef struct attempt {
+    attempt_phase phase;
+    fw_refusal refusal;
+    fw_address peer;
+    uint8_t token[FW_TOKEN_SIZE];
+    uint64_t serial;
+    uint8_t answer[FW_NOISE_OPENING_SIZE];
+    fw_noise noise;
+} attempt;
+
+// A leaky bucket. The zero value is empty.
+typedef struct allowance {
+    double used, time;
+} allowance;
+
+struct fw_acceptor {
+    uint32_t version;
+    int max_connections;
+    double timeout;
+    fw_net_handler handler;
+
+    bool has_password;
+    fw_key psk, cookie_key;
+    uint8_t salt[FW_SALT_SIZE], host_key[crypto_shorthash_KEYBYTES];
+    uint32_t clock_offset; // Keeps cookies from telling the server's clock
+
+    int slots_used; // No slot from here on has had a channel
+    fw_channel *channels[FW_MAX_CONNECTIONS];
+    uint64_t attempt_of_slot[FW_MAX_CONNECTIONS];
+
+    uint64_t attempts_made;
+    attempt attempts[ATTEMPTS];
+    allowance exchanges, hosts[HOST_BUCKETS];
+    fw_outbox outbox;
+};
+
+static bool has_room(allowance *bucket, double now, double rate) {
+    bucket->used = fmax(0, bucket->used - fmax(0, now - bucket->time) * rate);
+    bucket->time = now;
+    return bucket->used + 1 <= EXCHANGE_BURST;
+}
+
+// One IPv6 host commonly has a whole /64.
+static allowance *allowance_of_host(fw_acceptor *acceptor, const fw_address *peer) {
+    uint8_t hash[crypto_shorthash_BYTES];
+    crypto_shorthash(hash, peer->ip, fw_address_is_v4(peer) ? 16 : 8, acceptor->host_key);
+    return &acceptor->hosts[(hash[0] | hash[1] << 8) % HOST_BUCKETS];
+}
+
+static uint32_t cookie_time(const fw_acceptor *acceptor, double now) {
+    return (uint32_t)(int64_t)now + acceptor->clock_offset;
+}
+
+static void sign_cookie(const fw_acceptor *acceptor, const fw_datagram *request, uint32_t time, uint8_t *mac) {
+    fw_datagram input;
+    input.size = 0;
+    fw_put_bytes(&input, request->peer.ip, sizeof request->peer.ip);
+    fw_put_u16(&input, request->peer.port);
+    fw_put_bytes(&input, request->data + 1, FW_TOKEN_SIZE);
+    fw_put_u32(&input, time);
+    crypto_generichash(mac, FW_TAG_SIZE, input.data, input.size, acceptor->cookie_key.bytes, FW_KEY_SIZE);
+}
+
+static fw_datagram *begin_reply(fw_acceptor *acceptor, double now, const fw_datagram *request, fw_handshake_kind kind) {
+    fw_datagram *reply = fw_outbox_add(&acceptor->outbox, now, &request->peer);
+    fw_handshake_begin(reply, kind, request->data + 1);
+    return reply;
+}
+
+static void refuse(fw_acceptor *acceptor, double now, const fw_datagram *request, fw_refusal refusal) {
+    fw_datagram *reply = begin_reply(acceptor, now, request, FW_REFUSAL);
+    fw_put_u8(reply, refusal);
+    fw_put_u32(reply, acceptor->version);
+}
+
+static void take_hello(fw_acceptor *acceptor, double now, const fw_datagram *hello, fw_reader body) {
+    uint32_t magic = fw_read_u32(&body);
+    if ((magic ^ FW_HELLO_MAGIC) & 0xffffff) {
+        return;
+    }
+    if (magic != FW_HELLO_MAGIC || fw_read_u32(&body) != acceptor->version) {
+        refuse(acceptor, now, hello, FW_REFUSED_VERSION);
+        return;
+    }
+    uint8_t mac[FW_TAG_SIZE];
+    sign_cookie(acceptor, hello, cookie_time(acceptor, now), mac);
+    fw_datagram *reply = begin_reply(acceptor, now, hello, FW_CHALLENGE);
+    fw_put_u32(reply, cookie_time(acceptor, now));
+    fw_put_bytes(reply, mac, sizeof mac);
+    fw_put_bytes(reply, acceptor->salt, FW_SALT_SIZE);
+    fw_put_u8(reply, acceptor->has_password);
+}
+
+static bool belongs_to(const fw_datagram *request, const attempt *known) {
+    return known->phase != UNUSED && memcmp(known->token, request->data + 1, FW_TOKEN_SIZE) == 0 &&
+           fw_address_equal(&known->peer, &request->peer);
+}
+
+// The oldest attempt gives way.
+static attempt *start_attempt(fw_acceptor *acceptor, double now, const fw_datagram *offer, const uint8_t *message) {
+    allowance *host = allowance_of_host(acceptor, &offer->peer);
+    if (!has_room(host, now, HOST_EXCHANGE_RATE) || !has_room(&acceptor->exchanges, now, EXCHANGE_RATE)) {
+        return NULL;
+    }
+    host->used++;
+    acceptor->exchanges.used++;
+    attempt fresh = {.phase = ANSWERED, .peer = offer->peer, .serial = acceptor->attempts_made};
+    memcpy(fresh.token, offer->data + 1, FW_TOKEN_SIZE);
+    fw_handshake_start_noise(&fresh.noise, false, acceptor->version, fresh.token, acceptor->salt);
+    uint8_t nothing = 0;
+    attempt *place = NULL;
+    if (fw_noise_read_opening(&fresh.noise, message, &nothing, 0) &&
+        fw_noise_write_opening(&fresh.noise, &nothing, 0, fresh.answer)) {
+        place = &acceptor->attempts[acceptor->attempts_made++ % ATTEMPTS];
+        *place = fresh;
+    }
+    sodium_memzero(&fresh, sizeof fresh);
+    return place;
+}
+
+static void take_offer(fw_acceptor *acceptor, double now, const fw_datagram *offer, fw_reader body) {
+    uint32_t time = fw_read_u32(&body);
+    uint8_t mac[FW_TAG_SIZE];
+    sign_cookie(acceptor, offer, time, mac);
+    if (crypto_verify_16(mac, body.data + body.position) != 0 || cookie_time(acceptor, now) - time > COOKIE_SECONDS) {
+        return;
+    }
+    attempt *known = NULL;
+    for (int i = 0; i < ATTEMPTS && !known; i++) {
+        known = belongs_to(offer, &acceptor->attempts[i]) ? &acceptor->attempts[i] : NULL;
+    }
+    known = known ? known : start_attempt(acceptor, now, offer, body.data + body.position + FW_TAG_SIZE);
+    if (known && known->phase == ANSWERED) {
+        fw_datagram *reply = begin_reply(acceptor, now, offer, FW_ANSWER);
+        fw_put_u16(reply, (uint32_t)(known - acceptor->attempts));
+        fw_put_bytes(reply, known->answer, sizeof known->answer);
+    }
+}
+
+static void drop(fw_acceptor *acceptor, double now, int slot, const char *reason) {
+    fw_channel_close(acceptor->channels[slot], reason);
+    fw_channel_flush(acceptor->channels[slot], now);
+    fw_channel_free(acceptor->channels[slot]);
+    acceptor->channels[slot] = NULL;
+}
+
+static fw_refusal admit(fw_acceptor *acceptor, double now, const attempt *proven, const fw_session_keys *keys) {
+    int count = 0;
+    for (int slot = 0; slot < acceptor->slots_used; slot++) {
+        if (acceptor->channels[slot] && fw_address_equal(&acceptor->channels[slot]->peer, &proven->peer)) {
+            if (acceptor->attempt_of_slot[slot] > proven->serial) {
+                return FW_NOT_REFUSED; // A straggler from an attempt that the client gave up
+            }
+            drop(acceptor, now, slot, "replaced by a new connection from the same address");
+        }
+        count += acceptor->channels[slot] != NULL;
+    }
+    if (count >= acceptor->max_connections) {
+        return FW_REFUSED_FULL;
+    }
+    int slot = 0;
+    while (acceptor->channels[slot]) {
+        slot++;
+    }
+    fw_channel_setup setup = {slot, proven->peer, keys, &acceptor->outbox, &acceptor->handler, acceptor->timeout};
+    acceptor->channels[slot] = fw_channel_new(&setup, now);
+    acceptor->attempt_of_slot[slot] = proven->serial;
+    acceptor->slots_used = slot < acceptor->slots_used ? acceptor->slots_used : slot + 1;
+    allowance_of_host(acceptor, &proven->peer)->used--;
+    if (acceptor->handler.connected) {
+        acceptor->handler.connected(acceptor->handler.user, slot, acceptor->channels[slot]);
+    }
+    return FW_NOT_REFUSED;
+}
+
+// Acceptance needs no datagram of its own: the channel's packets tell the client.
+static void take_proof(fw_acceptor *acceptor, double now, const fw_datagram *proof, fw_reader body) {
+    attempt *known = &acceptor->attempts[fw_read_u16(&body) % ATTEMPTS];
+    if (!belongs_to(proof, known)) {
+        return;
+    }
+    if (known->phase == ANSWERED) {
+        fw_session_keys keys;
+        uint8_t nothing;
+        fw_noise_result result =
+            fw_noise_read_final(&known->noise, &acceptor->psk, body.data + body.position, &nothing, 0, &keys);
+        if (result == FW_NOISE_BROKEN) {
+            return;
+        }
+        known->phase = SETTLED; // So that an attempt is one guess
+        known->refusal = result == FW_NOISE_DONE ? admit(acceptor, now, known, &keys) : FW_REFUSED_PASSWORD;
+        sodium_memzero(&known->noise, sizeof known->noise);
+        sodium_memzero(&keys, sizeof keys);
+    }
+    if (known->refusal != FW_NOT_REFUSED) {
+        refuse(acceptor, now, proof, known->refusal);
+    }
+}
+
+static void take_datagram(void *user, double now, const fw_datagram *datagram) {
+    fw_acceptor *acceptor = user;
+    int slot = fw_packet_slot(datagram);
+    if (slot >= 0) {
+        if (slot < FW_MAX_CONNECTIONS && acceptor->channels[slot]) {
+            fw_channel_receive(acceptor->channels[slot], now, datagram);
+        }
+        return;
+    }
+    fw_reader body;
+    int kind = fw_handshake_open(datagram, &body);
+    if (kind == FW_HELLO) {
+        take_hello(acceptor, now, datagram, body);
+    } else if (kind == FW_OFFER) {
+        take_offer(acceptor, now, datagram, body);
+    } else if (kind == FW_PROOF) {
+        take_proof(acceptor, now, datagram, body);
+    }
+}
+
+void fw_acceptor_poll(fw_acceptor *acceptor, double now) {
+    fw_port_drain(acceptor->outbox.port, now, take_datagram, acceptor);
+}
+
+void fw_acceptor_flush(fw_acceptor *acceptor, double now) {
+    for (int slot = 0; slot < acceptor->slots_used; slot++) {
+        fw_channel *channel = acceptor->channels[slot];
+        if (channel) {
+            fw_channel_flush(channel, now);
+            if (channel->phase == FW_CHANNEL_FINISHED) {
+                fw_channel_free(channel);
+                acceptor->channels[slot] = NULL;
+            }
+        }
+    }
+    fw_outbox_flush(&acceptor->outbox, now);
+}
+
+bool fw_acceptor_set_password(fw_acceptor *acceptor, const char *password, fw_error *error) {
+    if (!fw_stretch_password(password ? password : "", acceptor->salt, &acceptor->psk, error)) {
+        return false;
+    }
+    acceptor->has_password = password && *password;
+    return true;
+}
+
+void fw_acceptor_set_max_connections(fw_acceptor *acceptor, int count) {
+    acceptor->max_connections = count < FW_MAX_CONNECTIONS ? count : FW_MAX_CONNECTIONS;
+}
+
+fw_acceptor *fw_acceptor_new(fw_port *port, const fw_acceptor_options *options, fw_error *error) {
+    if (!fw_start_cryptography(error)) {
+        return NULL;
+    }
+    fw_acceptor *acceptor = FW_NEW(FW_MEM_NET, fw_acceptor);
+    acceptor->version = options->version;
+    acceptor->timeout = options->timeout;
+    acceptor->handler = options->handler;
+    acceptor->outbox.port = port;
+    fw_acceptor_set_max_connections(acceptor, options->max_connections);
+    randombytes_buf(&acceptor->cookie_key, sizeof acceptor->cookie_key);
+    randombytes_buf(acceptor->salt, sizeof acceptor->salt);
+    randombytes_buf(acceptor->host_key, sizeof acceptor->host_key);
+    acceptor->clock_offset = randombytes_random();
+    if (!fw_acceptor_set_password(acceptor, options->password, error)) {
+        fw_free(acceptor);
+        return NULL;
+    }
+    return acceptor;
+}
+
+void fw_acceptor_free(fw_acceptor *acceptor, double now, const char *reason) {
+    if (!acceptor) {
+        return;
+    }
+    for (int slot = 0; slot < acceptor->slots_used; slot++) {
+        if (acceptor->channels[slot]) {
+            drop(acceptor, now, slot, reason);
+        }
+    }
+    fw_outbox_flush(&acceptor->outbox, now);
+    sodium_memzero(acceptor, sizeof *acceptor);
+    fw_free(acceptor);
+}

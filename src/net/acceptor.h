@@ -1,0 +1,31 @@
+// A server's end of the transport. Each tick: poll, send on the channels, flush. One thread at a time may use it.
+#pragma once
+
+#include "net/channel.h"
+#include "net/port.h"
+
+enum {
+    FW_MAX_CONNECTIONS = 1024
+};
+
+typedef struct fw_acceptor fw_acceptor;
+
+typedef struct fw_acceptor_options {
+    uint32_t version;     // Of the protocol above the transport; clients must have the same
+    int max_connections;  // Up to FW_MAX_CONNECTIONS
+    const char *password; // NULL or empty for none
+    double timeout;       // Seconds of silence that end a connection; 0 for 30
+    fw_net_handler handler;
+} fw_acceptor_options;
+
+// The port stays the caller's, and must outlive the acceptor. NULL on failure.
+fw_acceptor *fw_acceptor_new(fw_port *port, const fw_acceptor_options *options, fw_error *error);
+// Closes every channel with the reason, and flushes, first.
+void fw_acceptor_free(fw_acceptor *acceptor, double now, const char *reason);
+
+// Neither affects those who are connected.
+bool fw_acceptor_set_password(fw_acceptor *acceptor, const char *password, fw_error *error);
+void fw_acceptor_set_max_connections(fw_acceptor *acceptor, int count);
+
+void fw_acceptor_poll(fw_acceptor *acceptor, double now);
+void fw_acceptor_flush(fw_acceptor *acceptor, double now);
