@@ -3,13 +3,22 @@
 
 #include <stdint.h>
 
-#include "flywheel/math.h"
+#include "level/level.h"
 
 typedef struct fw_scene_model {
     uint32_t model; // One of the level's brush models
     fw_pose pose;
     uint8_t color[4]; // Tint and opacity; all 255 leaves it as it is
 } fw_scene_model;
+
+// Solid, turned and lit.
+typedef struct fw_scene_box {
+    fw_vec3 center;
+    fw_axes axes;
+    fw_vec3 half_size;
+    uint8_t color[3];
+    fw_light_sample light;
+} fw_scene_box;
 
 typedef struct fw_scene_line {
     fw_vec3 from, to;
@@ -31,6 +40,8 @@ typedef struct fw_scene {
     uint32_t eye_contents; // FW_CONTENTS_* at the eye, for the tint under water
     const fw_scene_model *models;
     uint32_t model_count;
+    const fw_scene_box *boxes;
+    uint32_t box_count;
     const fw_scene_line *lines;
     uint32_t line_count;
     const fw_scene_label *labels;

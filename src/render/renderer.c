@@ -3,6 +3,7 @@
 #include <cglm/mat4.h>
 #include <epoxy/gl.h>
 
+#include "render/boxes.h"
 #include "render/draw_list.h"
 #include "render/overlay.h"
 #include "render/target.h"
@@ -12,6 +13,7 @@ struct fw_renderer {
     fw_gpu_limits limits;
     fw_painter painter;
     fw_render_target target;
+    fw_box_batch boxes;
     fw_overlay overlay;
     fw_render_world *world;
     fw_draw_list list;
@@ -44,6 +46,7 @@ void fw_renderer_destroy(fw_renderer *renderer) {
     }
     fw_render_world_destroy(renderer->world);
     fw_draw_list_free(&renderer->list);
+    fw_box_batch_free(&renderer->boxes);
     fw_overlay_free(&renderer->overlay);
     fw_render_target_free(&renderer->target);
     fw_painter_free(&renderer->painter);
@@ -113,6 +116,7 @@ static void draw_world(fw_renderer *renderer, const fw_scene *scene, const fw_re
     glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(list->indices.count * sizeof(uint32_t)), list->indices.items,
                  GL_STREAM_DRAW);
     glPolygonMode(GL_FRONT_AND_BACK, settings->wireframe ? GL_LINE : GL_FILL);
+    fw_box_batch_draw(&renderer->boxes, &renderer->painter, scene, &renderer->view);
     uint32_t next = 0;
     for (; next < list->batches.count && list->batches.items[next].phase < FW_PHASE_SKY_FOG; next++) {
         draw_batch(renderer, scene, &list->batches.items[next]);

@@ -190,6 +190,32 @@ static void lines_are_hidden_by_walls_unless_they_ask_not_to_be(void **state) {
     assert_middle(s, 0, 255, 255);
 }
 
+static void boxes_are_lit_solid_and_drawn_in_one_call(void **state) {
+    studio *s = *state;
+    add_image(s, "wall.tga", 0x000000ff, 0x000000ff);
+    add_wall(s, "wall", 100);
+    fw_light_sample from_the_eye = {{0, 0, 0}, {0.5f, 0.5f, 0.5f}, {-1, 0, 0}};
+    fw_axes straight = fw_angles_to_axes((fw_angles){0});
+    fw_scene_box boxes[] = {
+        {{50, 0, 0}, straight, {5, 5, 5}, {200, 100, 0}, from_the_eye},
+        {{80, 0, 0}, straight, {5, 60, 5}, {0, 0, 200}, from_the_eye},
+        {{200, 0, 0}, straight, {5, 500, 500}, {255, 255, 255}, from_the_eye},
+        {{0, 0, 0}, straight, {20, 20, 20}, {255, 255, 255}, from_the_eye},
+    };
+    s->scene.boxes = boxes;
+    s->scene.box_count = FW_COUNT(boxes);
+    show(s);
+    assert_middle(s, 100, 50, 0);
+    assert_left(s, 0, 0, 100);
+    assert_pixel(s, MIDDLE, 4, 0, 0, 0);
+    assert_int_equal(fw_renderer_stats(s->renderer).draw_calls, 2);
+    boxes[1].axes = fw_angles_to_axes((fw_angles){.roll = 90});
+    set_convar(s, "mat_fullbright", "1");
+    draw(s);
+    assert_left(s, 0, 0, 0);
+    assert_pixel(s, MIDDLE, MIDDLE / 2, 0, 0, 200);
+}
+
 static void liquids_tint_the_picture(void **state) {
     studio *s = *state;
     s->scene.eye_contents = FW_CONTENTS_WATER;
@@ -379,6 +405,7 @@ int main(void) {
         studio_test(the_visible_set_follows_the_eye_unless_ignored_or_locked),
         studio_test(surfaces_share_a_draw_call_and_cost_nothing_out_of_view),
         studio_test(lines_are_hidden_by_walls_unless_they_ask_not_to_be),
+        studio_test(boxes_are_lit_solid_and_drawn_in_one_call),
         studio_test(liquids_tint_the_picture),
         studio_test(antialiasing_and_wireframe_take_effect_at_once),
         studio_test(mipmaps_and_anisotropy_take_effect_at_once),
