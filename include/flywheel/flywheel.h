@@ -15,6 +15,7 @@
 #include "flywheel/math.h"
 #include "flywheel/move.h"
 #include "flywheel/player.h"
+#include "flywheel/shot.h"
 #include "flywheel/trace.h"
 #include "flywheel/world.h"
 
