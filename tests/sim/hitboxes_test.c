@@ -1,5 +1,7 @@
 #include "sim/hitboxes.h"
 
+#include <stdlib.h>
+
 #include "move/move.h"
 #include "support/support.h"
 
