@@ -22,6 +22,10 @@ enum {
     FW_CVAR_CHEAT = 1 << 14,           ///< Needs `sv_cheats 1`; a convar is reset when that ends
     FW_CVAR_INTEGER = 1 << 24,         ///< A number is cut to a whole one
     FW_CVAR_NEEDS_MAP = 1 << 25,       ///< A command that waits for a requested map to load before it runs
+    /// A command that any player may give. A remote client sends it to the server, which runs it with `player` set and
+    /// sends back what it prints. Its arguments are a stranger's.
+    FW_CVAR_PLAYER_COMMAND = 1 << 26,
+    FW_CVAR_SERVER_CAN_EXECUTE = 1 << 28, ///< A remote server may have this client run the command, or set the convar
 };
 
 typedef struct fw_convar_desc {

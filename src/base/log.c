@@ -25,6 +25,7 @@ static struct {
 } lines;
 
 static _Thread_local bool thread_defers;
+static _Thread_local fw_log_diversion thread_diversion;
 
 static void print_line(fw_log_level level, const char *text) {
     static const char *const colours[] = {[FW_LOG_WARNING] = "33", [FW_LOG_ERROR] = "31", [FW_LOG_DEBUG] = "2"};
@@ -60,6 +61,10 @@ static void publish_deferred(void) {
 }
 
 static void add_line(fw_log_level level, const char *text) {
+    if (thread_diversion.take && (level == FW_LOG_INFO || level == FW_LOG_WARNING)) {
+        thread_diversion.take(text, thread_diversion.user);
+        return;
+    }
     if (!thread_defers) {
         publish(level, text);
         return;
@@ -95,6 +100,12 @@ void fw_log_set_sink(fw_log_sink *sink, void *user) {
 
 void fw_log_defer_this_thread(void) {
     thread_defers = true;
+}
+
+fw_log_diversion fw_log_divert(fw_log_diversion next) {
+    fw_log_diversion previous = thread_diversion;
+    thread_diversion = next;
+    return previous;
 }
 
 void fw_log_drain(void) {

@@ -25,6 +25,15 @@ void fw_log_set_sink(fw_log_sink *sink, void *user);
 void fw_log_defer_this_thread(void);
 void fw_log_drain(void);
 
+typedef struct fw_log_diversion {
+    void (*take)(const char *line, void *user); // It must not log
+    void *user;
+} fw_log_diversion;
+
+// From now on the calling thread's plain lines and warnings go there instead of into the log; the zero value ends that.
+// Gives the diversion that was in force.
+fw_log_diversion fw_log_divert(fw_log_diversion next);
+
 // How many lines there have ever been.
 uint64_t fw_log_line_count(void);
 // Line `number`, counted from 0. False if it is no longer kept.

@@ -319,7 +319,7 @@ static bool run_block(fw_buffer *buffer, block *owner) {
     }
     put_to_sleep(buffer, owner);
     buffer->running = NULL;
-    return go_on;
+    return go_on || owner->due_pass > buffer->pass;
 }
 
 static void retire(fw_buffer *buffer, block *done) {
@@ -351,4 +351,14 @@ void fw_buffer_run(fw_buffer *buffer, bool counts_as_pass) {
         }
     }
     buffer->blocks.count = kept;
+}
+
+void fw_buffer_run_newest(fw_buffer *buffer) {
+    if (!buffer->running) {
+        block **blocks = buffer->blocks.items;
+        block *newest = blocks[buffer->blocks.count - 1];
+        memmove(blocks + 1, blocks, (buffer->blocks.count - 1) * sizeof(block *));
+        blocks[0] = newest;
+        run_block(buffer, newest);
+    }
 }

@@ -11,7 +11,8 @@ typedef enum fw_text_kind {
 
 typedef struct fw_buffer fw_buffer;
 
-// Runs one command. False stops the pass, and the command is offered again in the next.
+// Runs one command. False has it offered again in the next pass, and stops this one unless it has called
+// fw_buffer_wait().
 typedef bool fw_run_command(void *user, const char *command);
 
 fw_buffer *fw_buffer_create(fw_run_command *run, void *user);
@@ -19,6 +20,8 @@ void fw_buffer_destroy(fw_buffer *buffer);
 bool fw_buffer_queue(fw_buffer *buffer, const char *text);
 // Runs the blocks that are due. Those queued meanwhile are left for the next call.
 void fw_buffer_run(fw_buffer *buffer, bool counts_as_pass);
+// Moves the block that was queued last to the front, and runs only that.
+void fw_buffer_run_newest(fw_buffer *buffer);
 
 // For the running command: puts text ahead of the rest of its block, unless that shows a loop, which is then cut off.
 void fw_buffer_insert(fw_buffer *buffer, fw_text_kind kind, const char *name, const char *text, size_t length);

@@ -22,7 +22,12 @@ static void answer_requests(fw_console *console) {
     fw_arena_reset(&console->request_texts);
 }
 
-static void call_command(fw_console *console, const fw_symbol *command, const fw_words *words, const char *arguments) {
+void fw_call_command(fw_console *console, const fw_symbol *command, const fw_words *words, const char *text,
+                     fw_entity player) {
+    const fw_console_desc *owner = &console->desc;
+    if (command->flags & FW_CVAR_PLAYER_COMMAND && owner->forward && owner->forward(owner->user, command->name, text)) {
+        return;
+    }
     if (command->flags & FW_CVAR_CHEAT && !fw_convar_bool(console->cheats)) {
         fw_buffer_warn(console->buffer, "%s is a cheat: it needs sv_cheats 1", command->name);
         return;
@@ -31,14 +36,14 @@ static void call_command(fw_console *console, const fw_symbol *command, const fw
         .console = console,
         .count = words->count,
         .words = words->items,
-        .raw = arguments,
-        .player = console->desc.local_player ? console->desc.local_player(console->desc.user) : (fw_entity){0},
+        .raw = fw_after_first_word(text),
+        .player = player,
         .user = command->user,
     };
     if (command->run) {
         command->run(&call);
     } else {
-        fw_post_request(&call, command->name, arguments);
+        fw_post_request(&call, command->name, call.raw);
     }
     if (console->requests.count) {
         answer_requests(console);
@@ -63,13 +68,19 @@ static bool run_command(void *user, const char *text) {
         fw_keep_unused_setting(console, words.items[0], arguments);
         return true;
     }
-    if (symbol->flags & FW_CVAR_NEEDS_MAP && console->desc.map_is_pending &&
-        console->desc.map_is_pending(console->desc.user)) {
+    const fw_console_desc *owner = &console->desc;
+    if (symbol->flags & (FW_CVAR_NEEDS_MAP | FW_CVAR_PLAYER_COMMAND) && owner->is_connecting &&
+        owner->is_connecting(owner->user)) {
+        fw_buffer_wait(console->buffer, 1);
+        return false;
+    }
+    if (symbol->flags & FW_CVAR_NEEDS_MAP && owner->map_is_pending && owner->map_is_pending(owner->user)) {
         return false;
     }
     switch (symbol->kind) {
     case FW_SYMBOL_COMMAND:
-        call_command(console, symbol, &words, arguments);
+        fw_call_command(console, symbol, &words, text,
+                        owner->local_player ? owner->local_player(owner->user) : FW_NO_ENTITY);
         break;
     case FW_SYMBOL_CONVAR:
         fw_convar_command(&symbol->convar, arguments);
@@ -116,6 +127,7 @@ fw_console *fw_console_create(const fw_console_desc *desc) {
                                                 });
     fw_add_script_commands(console);
     fw_add_help_commands(console);
+    fw_add_remote_commands(console);
     return console;
 }
 
@@ -125,6 +137,7 @@ void fw_console_destroy(fw_console *console) {
     }
     for (uint32_t i = 0; i < console->symbols.count; i++) {
         fw_array_free(&console->symbols.items[i]->text);
+        fw_free(console->symbols.items[i]->convar.own_text);
     }
     for (uint32_t i = 0; i < console->unused.count; i++) {
         fw_free(console->unused.items[i].value);
@@ -151,4 +164,14 @@ void fw_console_run(fw_console *console) {
 
 void fw_console_run_due(fw_console *console) {
     fw_buffer_run(console->buffer, false);
+}
+
+void fw_console_run_first(fw_console *console, const char *text) {
+    if (fw_buffer_queue(console->buffer, text)) {
+        fw_buffer_run_newest(console->buffer);
+    }
+}
+
+const char *fw_console_running_config(const fw_console *console) {
+    return fw_buffer_config(console->buffer);
 }

@@ -12,6 +12,9 @@ enum {
     FW_CONSOLE_BUFFER_LIMIT = 16 << 20,
 };
 
+// How a change of an FW_CVAR_NOTIFY convar is announced, given its name and shown text.
+#define FW_NOTIFY_FORMAT "Server cvar \"%s\" changed to %s"
+
 // What the console needs from its owner. Any may be NULL.
 typedef struct fw_console_desc {
     void *user;
@@ -26,6 +29,12 @@ typedef struct fw_console_desc {
     bool (*map_is_pending)(void *user);
     // The player who issues this console's commands.
     fw_entity (*local_player)(void *user);
+    // While true, such a command or an FW_CVAR_PLAYER_COMMAND holds up only its own block, as this may take long.
+    bool (*is_connecting)(void *user);
+    // Offered each FW_CVAR_PLAYER_COMMAND, and under the name "cmd" what follows that. True if it went to a server.
+    bool (*forward)(void *user, const char *name, const char *command);
+    // After any convar has changed.
+    void (*convar_changed)(void *user, const fw_convar *convar);
 } fw_console_desc;
 
 // It comes with its own commands (alias, exec, wait, find...) and the convars `sv_cheats` and `developer`.
@@ -37,6 +46,25 @@ void fw_console_destroy(fw_console *console);
 void fw_console_run(fw_console *console);
 // The same, without counting as a pass for `wait`.
 void fw_console_run_due(fw_console *console);
+// Queues text and runs it ahead of all that waits. Not from inside a command.
+void fw_console_run_first(fw_console *console, const char *text);
+// The path of the config that the running command stands in, or NULL.
+const char *fw_console_running_config(const fw_console *console);
+
+// These run one command from the other end of a connection, now, if it has FW_CVAR_PLAYER_COMMAND or
+// FW_CVAR_SERVER_CAN_EXECUTE. Any other gets a warning.
+void fw_console_run_for_player(fw_console *console, const char *command, fw_entity player);
+void fw_console_run_for_server(fw_console *console, const char *command);
+// Gives an FW_CVAR_REPLICATED convar a server's value, and ignores any other name. Until the convars are unbound the
+// player cannot change it, and its own value is the one that code sets and that is saved.
+void fw_console_bind_convar(fw_console *console, const char *name, const char *text);
+void fw_console_unbind_convars(fw_console *console);
+
+typedef void fw_visit_convar(fw_convar *convar, void *user);
+void fw_console_visit_convars(const fw_console *console, uint32_t flag, fw_visit_convar *visit, void *user);
+const char *fw_convar_name(const fw_convar *convar);
+uint32_t fw_convar_flags(const fw_convar *convar);
+bool fw_convar_is_default(const fw_convar *convar);
 // The value, or for a secret only whether there is one.
 const char *fw_convar_shown_text(const fw_convar *convar);
 

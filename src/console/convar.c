@@ -1,6 +1,7 @@
 #include <float.h>
 #include <limits.h>
 
+#include "base/log.h"
 #include "console/internal.h"
 #include "console/syntax.h"
 
@@ -131,29 +132,64 @@ bool fw_convar_is_default(const fw_convar *convar) {
     return already_is(convar, convar->initial);
 }
 
-bool fw_convar_set(fw_convar *convar, const char *text) {
-    const fw_symbol *symbol = convar->symbol;
-    value next;
-    const char *cause = read_value(convar, text, &next);
+const char *fw_convar_name(const fw_convar *convar) {
+    return convar->symbol->name;
+}
+
+uint32_t fw_convar_flags(const fw_convar *convar) {
+    return convar->symbol->flags;
+}
+
+static bool accept_value(const fw_convar *convar, const char *text, value *read) {
+    const char *cause = read_value(convar, text, read);
     if (cause) {
-        fw_buffer_warn(convar->console->buffer, "%s cannot be \"%.64s\": %s", symbol->name,
-                       symbol->flags & FW_CVAR_PROTECTED ? "***" : text, cause);
+        fw_buffer_warn(convar->console->buffer, "%s cannot be \"%.64s\": %s", convar->symbol->name,
+                       convar->symbol->flags & FW_CVAR_PROTECTED ? "***" : text, cause);
+    }
+    return !cause;
+}
+
+static void change(fw_convar *convar, const value *next, bool announce) {
+    if (holds(convar, next)) {
+        return;
+    }
+    store(convar, next);
+    if (announce) {
+        fw_log_diversion diversion = fw_log_divert((fw_log_diversion){0});
+        fw_print(FW_NOTIFY_FORMAT, convar->symbol->name, fw_convar_shown_text(convar));
+        fw_log_divert(diversion);
+    }
+    const fw_console_desc *owner = &convar->console->desc;
+    if (owner->convar_changed) {
+        owner->convar_changed(owner->user, convar);
+    }
+    if (convar->changed) {
+        convar->changed(convar, convar->symbol->user);
+    }
+}
+
+void fw_convar_impose(fw_convar *convar, const char *text) {
+    value next;
+    if (accept_value(convar, text, &next)) {
+        change(convar, &next, false);
+    }
+}
+
+bool fw_convar_set(fw_convar *convar, const char *text) {
+    value next;
+    if (!accept_value(convar, text, &next)) {
         return false;
     }
-    fw_unused_setting *stored = fw_find_unused_setting(convar->console, symbol->name);
+    fw_unused_setting *stored = fw_find_unused_setting(convar->console, convar->symbol->name);
     if (stored) {
         fw_free(stored->value);
         stored->value = NULL;
     }
-    if (holds(convar, &next)) {
-        return true;
-    }
-    store(convar, &next);
-    if (symbol->flags & FW_CVAR_NOTIFY) {
-        fw_print("Server cvar \"%s\" changed to %s", symbol->name, fw_convar_shown_text(convar));
-    }
-    if (convar->changed) {
-        convar->changed(convar, symbol->user);
+    if (convar->own_text) {
+        fw_free(convar->own_text);
+        convar->own_text = fw_strdup(FW_MEM_CONSOLE, next.text);
+    } else {
+        change(convar, &next, convar->symbol->flags & FW_CVAR_NOTIFY);
     }
     return true;
 }
@@ -169,6 +205,13 @@ static bool is_locked(const fw_convar *convar) {
 }
 
 bool fw_convar_request(fw_convar *convar, const char *text) {
+    if (convar->own_text) {
+        if (!already_is(convar, text)) {
+            fw_buffer_warn(convar->console->buffer, "%s is the server's to set while you are connected",
+                           convar->symbol->name);
+        }
+        return already_is(convar, text);
+    }
     if (is_locked(convar) && !already_is(convar, text)) {
         fw_buffer_warn(convar->console->buffer, "%s is a cheat: it needs sv_cheats 1", convar->symbol->name);
         return false;

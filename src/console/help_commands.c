@@ -11,10 +11,11 @@ static void name_flags(uint32_t flags, char text[FLAG_NAMES_SIZE]) {
         uint32_t flag;
         const char *name;
     } names[] = {
-        {FW_CVAR_ARCHIVE, "archive"},   {FW_CVAR_CHEAT, "cheat"},
-        {FW_CVAR_NOTIFY, "notify"},     {FW_CVAR_REPLICATED, "replicated"},
-        {FW_CVAR_USERINFO, "userinfo"}, {FW_CVAR_PROTECTED, "protected"},
-        {FW_CVAR_HIDDEN, "hidden"},     {FW_CVAR_DEVELOPMENT_ONLY, "developmentonly"},
+        {FW_CVAR_ARCHIVE, "archive"},       {FW_CVAR_CHEAT, "cheat"},
+        {FW_CVAR_NOTIFY, "notify"},         {FW_CVAR_REPLICATED, "replicated"},
+        {FW_CVAR_USERINFO, "userinfo"},     {FW_CVAR_PROTECTED, "protected"},
+        {FW_CVAR_HIDDEN, "hidden"},         {FW_CVAR_DEVELOPMENT_ONLY, "developmentonly"},
+        {FW_CVAR_PLAYER_COMMAND, "player"}, {FW_CVAR_SERVER_CAN_EXECUTE, "server_can_execute"},
     };
     text[0] = 0;
     for (size_t i = 0; i < FW_COUNT(names); i++) {

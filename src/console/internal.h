@@ -17,6 +17,7 @@ struct fw_convar {
     const char *initial;
     double number, min, max;
     bool numeric;
+    char *own_text; // While a server's value binds it
     void (*changed)(fw_convar *convar, void *user);
 };
 
@@ -53,6 +54,10 @@ struct fw_console {
     fw_convar *cheats, *developer;
 };
 
+// console.c: `text` is the whole command.
+void fw_call_command(fw_console *console, const fw_symbol *command, const fw_words *words, const char *text,
+                     fw_entity player);
+
 // symbols.c
 fw_symbol *fw_find_symbol(const fw_console *console, const char *name);
 // The same, as a player finds it: development-only names need `developer`.
@@ -69,7 +74,8 @@ void fw_sort_symbols(fw_console *console);
 bool fw_convar_request(fw_convar *convar, const char *text);
 // Runs a command whose first word is the convar's name.
 void fw_convar_command(fw_convar *convar, const char *arguments);
-bool fw_convar_is_default(const fw_convar *convar);
+// Sets it unannounced, even while it is bound.
+void fw_convar_impose(fw_convar *convar, const char *text);
 // The shortest text that gives the number back, to a float's precision.
 void fw_format_convar_number(char *buffer, size_t size, double number);
 
@@ -78,7 +84,8 @@ void fw_format_convar_number(char *buffer, size_t size, double number);
 void fw_keep_unused_setting(fw_console *console, const char *name, const char *arguments);
 fw_unused_setting *fw_find_unused_setting(const fw_console *console, const char *name);
 
-// script_commands.c, help_commands.c
+// script_commands.c, help_commands.c, remote.c
+void fw_add_remote_commands(fw_console *console);
 void fw_add_script_commands(fw_console *console);
 void fw_add_help_commands(fw_console *console);
 void fw_describe_symbol(const fw_symbol *symbol);

@@ -36,7 +36,8 @@ void fw_console_save_convars(const fw_console *console, fw_string *config) {
         const fw_symbol *symbol = console->symbols.items[i];
         if (symbol->kind == FW_SYMBOL_CONVAR && symbol->flags & FW_CVAR_ARCHIVE &&
             !fw_find_unused_setting(console, symbol->name)) {
-            fw_string_format(config, "%s \"%s\"\n", symbol->name, symbol->text.items);
+            fw_string_format(config, "%s \"%s\"\n", symbol->name,
+                             symbol->convar.own_text ? symbol->convar.own_text : symbol->text.items);
         }
     }
     for (uint32_t i = 0; i < console->unused.count; i++) {

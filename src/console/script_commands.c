@@ -181,7 +181,7 @@ static void multvar(const fw_command_call *call) {
 void fw_add_script_commands(fw_console *console) {
     static const fw_command_desc commands[] = {
         {.name = "alias", .run = alias, .help = "alias NAME COMMANDS: name some commands. Alone, list the aliases"},
-        {.name = "echo", .run = echo, .help = "echo TEXT: print it"},
+        {.name = "echo", .run = echo, .flags = FW_CVAR_SERVER_CAN_EXECUTE, .help = "echo TEXT: print it"},
         {.name = "exec", .run = exec, .help = "exec NAME: run cfg/NAME.cfg"},
         {.name = "execifexists", .run = exec_if_exists, .help = "execifexists NAME: run cfg/NAME.cfg if it is there"},
         {.name = "wait", .run = wait_frames, .help = "wait [FRAMES]: hold the rest of this script"},
