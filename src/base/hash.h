@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 // The FNV-1a offset basis: the hash of nothing.
 #define FW_HASH_START UINT64_C(0xcbf29ce484222325)
@@ -16,6 +17,17 @@ static inline uint64_t fw_hash_bytes(uint64_t hash, const void *bytes, size_t si
         hash = fw_hash_byte(hash, ((const uint8_t *)bytes)[i]);
     }
     return hash;
+}
+
+// For whole files: it takes eight bytes at a step.
+static inline uint64_t fw_hash_file(uint64_t hash, const uint8_t *bytes, size_t size) {
+    size_t done = 0;
+    for (uint64_t word; done + sizeof word <= size; done += sizeof word) {
+        memcpy(&word, bytes + done, sizeof word);
+        hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 32;
+    }
+    return fw_hash_bytes(hash + size, bytes + done, size - done);
 }
 
 // For a value with no padding in it.

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "base/text.h"
 
 enum {
@@ -48,6 +49,9 @@ static fw_level *load_file(fw_vfs *vfs, const char *path, const struct level_for
         return NULL;
     }
     fw_level *level = format->read(vfs, path, &bytes, error);
+    if (level) {
+        level->checksum = fw_hash_file(level->checksum, bytes.data, bytes.size);
+    }
     fw_free(bytes.data);
     return level;
 }

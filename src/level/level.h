@@ -125,8 +125,9 @@ typedef struct fw_level_entity {
 } fw_level_entity;
 
 typedef struct fw_level {
-    fw_arena arena;   // Strings, lightmap pixels, visibility rows and probes
-    const char *path; // "maps/start.map"
+    fw_arena arena;    // Strings, lightmap pixels, visibility rows and probes
+    const char *path;  // "maps/start.map"
+    uint64_t checksum; // Of the files that fw_load_level() read for it
     fw_level_dialect dialect;
     bool uv_in_texels;
     // In an uncompiled level, the texels that its editor lays across 128 units by default. Zero in a compiled one.

@@ -11,6 +11,7 @@ enum {
     ATTEMPTS = 1024,
     HOST_BUCKETS = 1024,
     COOKIE_SECONDS = 20,
+    GREETING_SECONDS = 5,
     // Key exchanges: at once, then each second. One that ends in a connection costs its host nothing.
     EXCHANGE_BURST = 64,
     EXCHANGE_RATE = 256,
@@ -54,6 +55,7 @@ struct fw_acceptor {
     fw_channel *channels[FW_MAX_CONNECTIONS];
     uint64_t attempt_of_slot[FW_MAX_CONNECTIONS];
 
+    double greeting_until;
     uint64_t attempts_made;
     attempt attempts[ATTEMPTS];
     allowance exchanges, hosts[HOST_BUCKETS];
@@ -108,6 +110,7 @@ static void take_hello(fw_acceptor *acceptor, double now, const fw_datagram *hel
         refuse(acceptor, now, hello, FW_REFUSED_VERSION);
         return;
     }
+    acceptor->greeting_until = now + GREETING_SECONDS;
     uint8_t mac[FW_TAG_SIZE];
     sign_cookie(acceptor, hello, cookie_time(acceptor, now), mac);
     fw_datagram *reply = begin_reply(acceptor, now, hello, FW_CHALLENGE);
@@ -241,6 +244,10 @@ static void take_datagram(void *user, double now, const fw_datagram *datagram) {
     } else if (kind == FW_PROOF) {
         take_proof(acceptor, now, datagram, body);
     }
+}
+
+bool fw_acceptor_is_greeting(const fw_acceptor *acceptor, double now) {
+    return now < acceptor->greeting_until;
 }
 
 void fw_acceptor_poll(fw_acceptor *acceptor, double now) {

@@ -27,5 +27,8 @@ void fw_acceptor_free(fw_acceptor *acceptor, double now, const char *reason);
 bool fw_acceptor_set_password(fw_acceptor *acceptor, const char *password, fw_error *error);
 void fw_acceptor_set_max_connections(fw_acceptor *acceptor, int count);
 
+// Whether a client has said hello in the last few seconds.
+bool fw_acceptor_is_greeting(const fw_acceptor *acceptor, double now);
+
 void fw_acceptor_poll(fw_acceptor *acceptor, double now);
 void fw_acceptor_flush(fw_acceptor *acceptor, double now);

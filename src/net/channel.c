@@ -82,3 +82,11 @@ fw_channel_stats fw_channel_stats_of(const fw_channel *channel) {
 const fw_address *fw_channel_peer(const fw_channel *channel) {
     return &channel->peer;
 }
+
+void fw_channel_set_timeout(fw_channel *channel, double seconds) {
+    channel->timeout = seconds;
+}
+
+double fw_channel_silence(const fw_channel *channel, double now) {
+    return now - channel->heard_at;
+}

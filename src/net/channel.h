@@ -63,8 +63,11 @@ size_t fw_channel_budget(fw_channel *channel, double now);
 // Reliable and in order. Past FW_MESSAGE_LIMIT or FW_BACKLOG_LIMIT it closes the channel. False if that is closed.
 bool fw_channel_send_message(fw_channel *channel, const void *data, size_t size);
 void fw_channel_set_rate(fw_channel *channel, uint32_t bytes_per_second);
+void fw_channel_set_timeout(fw_channel *channel, double seconds);
 // The peer is told at the next flush. Messages still in the backlog are given up.
 void fw_channel_close(fw_channel *channel, const char *reason);
 
 fw_channel_stats fw_channel_stats_of(const fw_channel *channel);
+// Seconds since the peer's last packet.
+double fw_channel_silence(const fw_channel *channel, double now);
 const fw_address *fw_channel_peer(const fw_channel *channel);

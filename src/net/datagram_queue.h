@@ -25,4 +25,7 @@ typedef struct fw_datagram_queue {
 void fw_datagram_queue_add(fw_datagram_queue *queue, const fw_datagram *datagram, double due);
 // Gives the count taken.
 int fw_datagram_queue_take(fw_datagram_queue *queue, double now, fw_datagram *datagrams, int capacity);
+static inline bool fw_datagram_queue_is_empty(const fw_datagram_queue *queue) {
+    return queue->heap.count == 0;
+}
 void fw_datagram_queue_free(fw_datagram_queue *queue);

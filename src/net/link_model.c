@@ -48,8 +48,18 @@ static void hold_arrival(void *user, double now, const fw_datagram *datagram) {
     enter(&model->in, &model->conditions, now, datagram);
 }
 
+// Then the model costs nothing, so that a port can always have one.
+static bool is_idle(const link_model *model) {
+    const fw_link_conditions *c = &model->conditions;
+    return c->lag == 0 && c->jitter == 0 && c->loss == 0 && c->duplication == 0 && c->reordering == 0 &&
+           fw_datagram_queue_is_empty(&model->in.held) && fw_datagram_queue_is_empty(&model->out.held);
+}
+
 static int receive_through_model(fw_port *port, double now, fw_datagram *datagrams, int capacity) {
     link_model *model = (link_model *)port;
+    if (is_idle(model)) {
+        return model->inner->receive(model->inner, now, datagrams, capacity);
+    }
     send_due(model, now);
     fw_port_drain(model->inner, now, hold_arrival, model);
     return fw_datagram_queue_take(&model->in.held, now, datagrams, capacity);
@@ -57,6 +67,10 @@ static int receive_through_model(fw_port *port, double now, fw_datagram *datagra
 
 static void send_through_model(fw_port *port, double now, const fw_datagram *datagrams, int count) {
     link_model *model = (link_model *)port;
+    if (is_idle(model)) {
+        model->inner->send(model->inner, now, datagrams, count);
+        return;
+    }
     for (int i = 0; i < count; i++) {
         enter(&model->out, &model->conditions, now, &datagrams[i]);
     }
