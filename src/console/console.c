@@ -80,7 +80,7 @@ static bool run_command(void *user, const char *text) {
     switch (symbol->kind) {
     case FW_SYMBOL_COMMAND:
         fw_call_command(console, symbol, &words, text,
-                        owner->local_player ? owner->local_player(owner->user) : FW_NO_ENTITY);
+                        owner->local_player ? owner->local_player(owner->user) : (fw_entity){0});
         break;
     case FW_SYMBOL_CONVAR:
         fw_convar_command(&symbol->convar, arguments);

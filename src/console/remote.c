@@ -27,7 +27,7 @@ void fw_console_run_for_player(fw_console *console, const char *command, fw_enti
 }
 
 void fw_console_run_for_server(fw_console *console, const char *command) {
-    if (!run_if_flagged(console, command, FW_CVAR_SERVER_CAN_EXECUTE, FW_NO_ENTITY)) {
+    if (!run_if_flagged(console, command, FW_CVAR_SERVER_CAN_EXECUTE, (fw_entity){0})) {
         fw_warn("Refused a command from the server: %.64s", command);
     }
 }
