@@ -72,6 +72,41 @@ uint32_t fw_level_cluster_at(const fw_level *level, fw_vec3 point) {
     return visibility->leaves.items[~child].cluster;
 }
 
+uint32_t fw_level_clusters_in(const fw_level *level, fw_bounds box, uint32_t *clusters, uint32_t capacity) {
+    const fw_visibility *visibility = &level->visibility;
+    fw_vec3 center = fw_bounds_center(box), half = fw_sub(box.max, center);
+    int32_t waiting[256];
+    waiting[0] = visibility->nodes.count > 0 ? 0 : ~0;
+    uint32_t count = 0, depth = visibility->leaves.count > 0, steps_left = 8192;
+    while (depth > 0) {
+        int32_t child = waiting[--depth];
+        while (child >= 0) {
+            if (--steps_left == 0 || depth == FW_COUNT(waiting)) {
+                return 0;
+            }
+            const fw_vis_node *node = &visibility->nodes.items[child];
+            fw_vec3 normal = node->plane.normal;
+            float height = fw_dot(normal, center) - node->plane.distance;
+            float reach = fw_dot(fw_v3(fabsf(normal.x), fabsf(normal.y), fabsf(normal.z)), half);
+            child = height >= -reach ? node->front : node->back;
+            if (height >= -reach && height < reach) {
+                waiting[depth++] = node->back;
+            }
+        }
+        uint32_t cluster = visibility->leaves.items[~child].cluster, place = 0;
+        while (place < count && clusters[place] != cluster) {
+            place++;
+        }
+        if (place == count && cluster != FW_LEVEL_NONE) {
+            if (count == capacity) {
+                return 0;
+            }
+            clusters[count++] = cluster;
+        }
+    }
+    return count;
+}
+
 bool fw_level_cluster_sees(const fw_level *level, uint32_t from, uint32_t to) {
     const fw_visibility *visibility = &level->visibility;
     if (from == FW_LEVEL_NONE || to == FW_LEVEL_NONE || !visibility->rows) {

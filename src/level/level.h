@@ -160,6 +160,9 @@ const char *fw_level_value(const fw_level *level, const fw_level_entity *entity,
 fw_pose fw_level_entity_pose(const fw_level *level, const fw_level_entity *entity);
 // FW_LEVEL_NONE if the point is in a wall or outside, or the level has no visibility.
 uint32_t fw_level_cluster_at(const fw_level *level, fw_vec3 point);
+// Writes the clusters that a box touches, each once, and gives how many. 0 also if they are more than `capacity`, or
+// too much work to find.
+uint32_t fw_level_clusters_in(const fw_level *level, fw_bounds box, uint32_t *clusters, uint32_t capacity);
 // True if either is FW_LEVEL_NONE.
 bool fw_level_cluster_sees(const fw_level *level, uint32_t from, uint32_t to);
 

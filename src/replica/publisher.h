@@ -20,6 +20,9 @@ fw_publisher *fw_publisher_create(const fw_schema *schema, const fw_level *level
 void fw_publisher_destroy(fw_publisher *publisher);
 void fw_write_world(fw_buffer_of_bytes *out, const fw_publisher *publisher);
 
+// How many deltas and whole states it has encoded. Subscribers with the same baseline share one.
+uint64_t fw_publisher_encodings(const fw_publisher *publisher);
+
 // Starts a round: objects are changed, then subscribers look and are written to. Stamps never fall. A stamp may repeat
 // only if no payload was written with it.
 void fw_publisher_begin(fw_publisher *publisher, fw_stamp stamp);

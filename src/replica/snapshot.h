@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replica/messages.h"
+#include "replica/texts.h"
 
 // Counts a map's ticks from 1, which is the tick before its first. 0 is none.
 typedef uint32_t fw_stamp;
@@ -27,6 +28,7 @@ typedef struct fw_snapshot {
     FW_ARRAY(fw_update) updates; // In the order of their objects
     FW_ARRAY(uint32_t) words;
     fw_event_list events; // The temporary ones
+    fw_texts texts;       // That its words name
 } fw_snapshot;
 
 void fw_snapshot_clear(fw_snapshot *snapshot);

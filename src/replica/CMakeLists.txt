@@ -1,0 +1,1 @@
+flywheel_layer(replica USES entity net)

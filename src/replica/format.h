@@ -1,0 +1,59 @@
+// What both ends know of FW_MESSAGE_WORLD and of a snapshot's payload. See docs/protocol.md.
+#pragma once
+
+#include "replica/snapshot.h"
+#include "replica/tables.h"
+
+enum {
+    FW_UPDATE_LIMIT = 16384,          // In a payload
+    FW_SNAPSHOT_WORD_LIMIT = 1 << 22, // That a payload decodes to
+    FW_KEPT_STAMP_LIMIT = 1024,
+    FW_AGE_ORDER = 3,
+    FW_LAYOUT_ORDER = 5,
+    FW_MODE_BITS = 2,
+};
+
+// How an update gives an object's state.
+typedef enum fw_update_mode {
+    FW_UPDATE_ABSENT,
+    FW_UPDATE_WHOLE, // Differences from zeros
+    FW_UPDATE_DELTA, // Differences from a baseline
+    FW_UPDATE_PATCH, // The words that were written since a baseline that is older than the server's history
+    FW_UPDATE_USUAL, // A delta from the snapshot's own baseline
+} fw_update_mode;
+
+typedef struct fw_world_terms {
+    fw_world_info info;
+    uint32_t kept_stamps; // A client keeps versions for so long, and the last state before that
+    fw_texts dictionary;
+} fw_world_terms;
+
+void fw_put_world_terms(fw_bit_writer *out, const fw_world_terms *terms);
+bool fw_get_world_terms(fw_bit_reader *in, fw_world_terms *terms, fw_error *error);
+
+// It follows the epoch.
+typedef struct fw_snapshot_header {
+    fw_stamp stamp, baseline;
+    fw_command_timing timing;
+    uint32_t update_count;
+} fw_snapshot_header;
+
+void fw_put_snapshot_header(fw_bit_writer *out, const fw_world_info *info, const fw_snapshot_header *header);
+fw_snapshot_header fw_get_snapshot_header(fw_bit_reader *in, const fw_world_info *info);
+
+typedef struct fw_change {
+    uint32_t word;
+    uint32_t value; // A number's difference; a bool or a text itself
+} fw_change;
+
+// The changes are in the order of their words.
+void fw_put_changes(fw_bit_writer *out, const fw_packing *packing, const fw_change *changes, uint32_t count,
+                    const fw_texts *dictionary, const fw_texts *texts);
+// Applies them to `words`, whose texts are in `texts`. A patch's numbers replace the old ones.
+void fw_get_changes(fw_bit_reader *in, const fw_packing *packing, bool is_patch, uint32_t *words,
+                    const fw_texts *dictionary, fw_texts *texts);
+
+// Of the field in which an event names the update that has its place.
+static inline uint32_t fw_update_place_bits(uint32_t update_count) {
+    return update_count > 1 ? fw_highest_bit(update_count - 1) + 1 : 0;
+}
