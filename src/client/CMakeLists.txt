@@ -1,1 +1,1 @@
-flywheel_layer(client USES console level net)
+flywheel_layer(client USES console level replica sim)

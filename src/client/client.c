@@ -1,27 +1,74 @@
+// The client's life, and what a game may ask of it.
 #include "client/client.h"
 
-#include <string.h>
+static void add_convars(struct fw_client_convars *convars, fw_console *console) {
+    const uint32_t saved = FW_CVAR_ARCHIVE;
+    const uint32_t saved_whole = FW_CVAR_ARCHIVE | FW_CVAR_INTEGER;
+    const struct {
+        fw_convar **convar;
+        fw_convar_desc desc;
+    } table[] = {
+        {&convars->fov,
+         {"fov", "90", "Degrees across a 4:3 picture; a wider window sees more", saved, .min = 10, .max = 150}},
+        {&convars->smooth_stairs, {"cl_smoothstairs", "1", "Ease the view up and down steps", saved_whole, .max = 1}},
+        {&convars->smooth, {"cl_smooth", "1", "Fade prediction errors out instead of jumping", saved_whole, .max = 1}},
+        {&convars->smooth_time, {"cl_smoothtime", "0.1", "Seconds that this takes", saved, .min = 0.01, .max = 2}},
+        {&convars->show_error, {"cl_showerror", "0", "Print each prediction error", FW_CVAR_INTEGER, .max = 2}},
+        {&convars->interp,
+         {"cl_interp", "0", "Others are drawn at least so many seconds behind their snapshots", saved, .max = 0.5}},
+        {&convars->interp_ratio,
+         {"cl_interp_ratio", "2", "And at least so many snapshots, to which jitter adds", saved, .min = 1, .max = 5}},
+        {&convars->extrapolate,
+         {"cl_extrapolate_amount", "0.25", "Seconds that others move on for when no snapshot comes", saved,
+          .max = 0.25}},
+        {&convars->command_rate,
+         {"cl_cmdrate", "0", "Packets of commands a second; 0 is one each tick", saved, .max = 1000}},
+        {NULL,
+         {"cl_updaterate", "0", "Snapshots a second from a remote server; 0 is one each tick", saved | FW_CVAR_USERINFO,
+          .max = 1000}},
+        {NULL,
+         {"cl_lagcompensation", "1", "Have your shots judged by what you saw", FW_CVAR_USERINFO | FW_CVAR_INTEGER,
+          .max = 1}},
+        {NULL,
+         {"rate", "786432", "Most bytes a second from a remote server; the local link has no limit",
+          saved_whole | FW_CVAR_USERINFO, .min = 1000, .max = 1e8}},
+    };
+    for (size_t i = 0; i < FW_COUNT(table); i++) {
+        fw_convar *convar = fw_add_convar(console, &table[i].desc);
+        if (table[i].convar) {
+            *table[i].convar = convar;
+        }
+    }
+}
 
 fw_client *fw_client_create(const fw_client_desc *desc) {
     fw_client *client = FW_NEW(FW_MEM_CLIENT, fw_client);
     client->desc = *desc;
     fw_controls_start(&client->controls, desc->console);
-    client->fov = fw_add_convar(desc->console,
-                                &(fw_convar_desc){"fov", "90", "Degrees across a 4:3 picture; a wider window sees more",
-                                                  FW_CVAR_ARCHIVE, .min = 10, .max = 150});
-    client->smooth_stairs =
-        fw_add_convar(desc->console, &(fw_convar_desc){"cl_smoothstairs", "1", "Ease the view up and down steps",
-                                                       FW_CVAR_ARCHIVE | FW_CVAR_INTEGER, .max = 1});
-    fw_add_convar(desc->console,
-                  &(fw_convar_desc){"rate", "786432",
-                                    "Most bytes a second from a remote server; the local link has no limit",
-                                    FW_CVAR_ARCHIVE | FW_CVAR_USERINFO | FW_CVAR_INTEGER, .min = 1000, .max = 1e8});
+    add_convars(&client->convars, desc->console);
     return client;
 }
 
+static void free_map(fw_client_map *map) {
+    fw_mirror_free(&map->mirror);
+    fw_parcels_free(&map->inbox.messages);
+    fw_parcels_free(&map->inbox.payloads);
+    fw_array_free(&map->inbox.arrivals);
+    fw_snapshot_free(&map->snapshot);
+    fw_array_free(&map->stamps);
+    fw_array_free(&map->roster);
+    fw_array_free(&map->effects);
+    fw_event_list_free(&map->temporary_events);
+    fw_event_list_free(&map->later_events);
+    fw_array_free(&map->event_stamps);
+    fw_free(map->history.ring);
+    fw_prediction_free(&map->prediction);
+}
+
 void fw_client_destroy(fw_client *client) {
-    fw_array_free(&client->player_fields);
-    fw_drawn_free(&client->drawn);
+    free_map(&client->map);
+    fw_array_free(&client->scratch);
+    fw_event_list_free(&client->heard);
     fw_array_free(&client->debug.shapes);
     fw_array_free(&client->server_debug.shapes);
     fw_array_free(&client->scene_lines);
@@ -29,38 +76,14 @@ void fw_client_destroy(fw_client *client) {
     fw_free(client);
 }
 
-void fw_client_start_map(fw_client *client, double tick_rate) {
-    client->tick_rate = tick_rate;
-    client->command = (fw_user_command){0};
-    client->has_snapshot = client->poses_valid = false;
-    client->view = (fw_view_state){0};
-    fw_drawn_free(&client->drawn);
+void fw_client_start_map(fw_client *client, const fw_level *level, const fw_collision *collision) {
+    free_map(&client->map);
+    client->map = (fw_client_map){.level = level, .collision = collision};
     client->debug.shapes.count = client->server_debug.shapes.count = 0;
 }
 
-void fw_client_show_hud_input(fw_client *client) {
-    if (client->desc.hooks->hud_input) {
-        client->desc.hooks->hud_input(client, fw_controls_buttons(&client->controls));
-    }
-}
-
-void fw_client_create_move(fw_client *client, int ticks_ahead) {
-    uint32_t number = client->command.number + 1;
-    client->command = fw_controls_make_command(&client->controls, (float)(1 / client->tick_rate));
-    client->command.number = number;
-    client->command.tick = client->tick + ticks_ahead;
-    if (client->desc.hooks->create_move) {
-        client->desc.hooks->create_move(client, &client->command);
-        fw_angles view = client->command.view_angles;
-        client->controls.view_angles =
-            (fw_angles){fw_wrap_angle(view.pitch), fw_wrap_angle(view.yaw), fw_wrap_angle(view.roll)};
-    }
-}
-
-void fw_client_send_command(fw_client *client) {
-    client->desc.link->command = (fw_sent_command){client->command, client->view.serial};
-    client->desc.link->command_sent = true;
-    client->commands_sent++;
+void fw_client_set_channel(fw_client *client, fw_channel *channel) {
+    client->channel = channel;
 }
 
 void fw_client_tell_stage(fw_client *client, fw_frame_stage stage) {
@@ -69,82 +92,32 @@ void fw_client_tell_stage(fw_client *client, fw_frame_stage stage) {
     }
 }
 
-static void begin_update_stage(fw_client *client, fw_stage marker, fw_frame_stage stage) {
-    fw_mark_stage(client->desc.stages, marker);
-    fw_client_tell_stage(client, stage);
-}
-
-// A step moves the feet at once. The eye is left behind by as much, to catch up over the next frames.
-static void note_stairs(fw_client *client, const fw_snapshot *snapshot) {
-    const fw_move_state *before = &client->player.move;
-    const fw_move_state *after = &snapshot->player.move;
-    float rise = after->origin.z - before->origin.z;
-    float step = snapshot->player.params.step_size;
-    bool walked = client->has_snapshot && !snapshot->view.has_camera && fw_convar_bool(client->smooth_stairs) &&
-                  fw_entity_equal(before->ground, FW_WORLD_ENTITY) && fw_entity_equal(after->ground, FW_WORLD_ENTITY);
-    // No slope that can be walked is this steep.
-    float run = fw_length(fw_v3(after->origin.x - before->origin.x, after->origin.y - before->origin.y, 0));
-    if (walked && fabsf(rise) > 1.05f * run + 0.5f && fabsf(rise) <= step + 1) {
-        client->stair_lag = fw_clamp(client->stair_lag + rise, -step, step);
-        client->view.previous_eye.origin.z += snapshot->tick == client->tick + 1 ? rise : 0;
+void fw_client_tell_news(void *client, const fw_client_entity *entity, fw_entity_news news) {
+    const fw_client_hooks *hooks = ((fw_client *)client)->desc.hooks;
+    if (hooks->entity) {
+        hooks->entity(client, entity, news);
     }
 }
 
-static void take_player(fw_client *client, const fw_snapshot *snapshot) {
-    fw_angles *angles = &client->controls.view_angles;
-    float turn = (float)(snapshot->view.carried_yaw - client->view.carried_yaw);
-    client->unturned_yaw = turn / (float)(snapshot->tick > client->tick ? snapshot->tick - client->tick : 1);
-    angles->yaw = fw_wrap_angle(angles->yaw + turn);
-    if (snapshot->view.serial != client->view.serial) {
-        *angles = snapshot->player.view_angles;
-    }
-    client->view = snapshot->view;
-    note_stairs(client, snapshot);
-    client->tick = snapshot->tick;
-    client->player = snapshot->player;
-    client->health = snapshot->health;
-    fw_array_reserve(&client->player_fields, FW_MEM_CLIENT, snapshot->player_fields.count);
-    memcpy(client->player_fields.items, snapshot->player_fields.items, snapshot->player_fields.count);
-    client->has_snapshot = true;
+const char *fw_client_fault(const fw_client *client) {
+    return *client->map.fault.message ? client->map.fault.message : NULL;
 }
 
-static void read_snapshot(fw_client *client, const fw_snapshot *snapshot) {
-    fw_stage_tracer *stages = client->desc.stages;
-    fw_mark_stage(stages, FW_STAGE_PREDICT_PRE_PACKET);
-    client->poses_valid = false;
-    begin_update_stage(client, FW_STAGE_UPDATE_START, FW_FRAME_UPDATE_START);
-    begin_update_stage(client, FW_STAGE_UPDATE_PRE_DATA, FW_FRAME_UPDATE_PRE_DATA);
-    take_player(client, snapshot);
-    fw_drawn_update(&client->drawn, snapshot);
-    begin_update_stage(client, FW_STAGE_UPDATE_POST_DATA_START, FW_FRAME_UPDATE_POST_DATA_START);
-    begin_update_stage(client, FW_STAGE_UPDATE_POST_DATA, FW_FRAME_UPDATE_POST_DATA);
-    begin_update_stage(client, FW_STAGE_UPDATE_POST_DATA_END, FW_FRAME_UPDATE_POST_DATA_END);
-    fw_mark_stage(stages, FW_STAGE_PREDICT_POST_PACKET);
-    begin_update_stage(client, FW_STAGE_UPDATE_TRANSMIT_CHANGES, FW_FRAME_UPDATE_TRANSMIT_CHANGES);
-    fw_drawn_add_and_drop(&client->drawn, snapshot);
-    client->poses_valid = true;
-    begin_update_stage(client, FW_STAGE_UPDATE_END, FW_FRAME_UPDATE_END);
-    fw_mark_stage(stages, FW_STAGE_PREDICT_POST_NETWORK);
-    client->snapshots_read++;
+double fw_client_tick_rate(const fw_client *client) {
+    return client->map.info.tick_rate;
 }
 
-void fw_client_read(fw_client *client) {
-    fw_local_link *link = client->desc.link;
-    if (!link->snapshot_sent) {
-        return;
+bool fw_client_is_playing(const fw_client *client) {
+    return client->map.prediction.shown.exists;
+}
+
+fw_client_stats fw_client_stats_of(const fw_client *client) {
+    fw_client_stats stats = client->stats;
+    stats.pending_commands = client->map.history.made - client->map.history.answered;
+    for (const fw_client_entity *entity = NULL; (entity = fw_client_next_entity(client, entity));) {
+        stats.entities++;
     }
-    if (client->has_snapshot && link->snapshot.tick > client->tick) {
-        fw_age_debug_shapes(&client->server_debug,
-                            (float)((double)(link->snapshot.tick - client->tick) / client->tick_rate));
-    }
-    for (uint32_t i = 0; i < link->debug.shapes.count; i++) {
-        fw_debug_add(&client->server_debug, &link->debug.shapes.items[i]);
-    }
-    read_snapshot(client, &link->snapshot);
-    for (uint32_t i = 0; i < link->messages.events.count && client->desc.hooks->event; i++) {
-        client->desc.hooks->event(client, &link->messages.events.items[i]);
-    }
-    fw_link_clear_snapshot(link);
+    return stats;
 }
 
 void *fw_client_user(const fw_client *client) {
@@ -152,15 +125,59 @@ void *fw_client_user(const fw_client *client) {
 }
 
 const fw_player *fw_client_player(const fw_client *client) {
-    return client->poses_valid ? &client->player : NULL;
+    return client->map.poses_valid ? &client->map.prediction.player : NULL;
 }
 
 const void *fw_client_player_fields(const fw_client *client) {
-    return client->poses_valid ? client->player_fields.items : NULL;
+    return client->map.poses_valid ? client->map.prediction.fields : NULL;
 }
 
 int fw_client_health(const fw_client *client) {
-    return client->has_snapshot ? client->health : 0;
+    return client->map.prediction.confirmed.health;
+}
+
+const fw_client_entity *fw_client_find_entity(const fw_client *client, fw_entity entity) {
+    const fw_client_map *map = &client->map;
+    if (!map->poses_valid || fw_entity_is_none(entity)) {
+        return NULL;
+    }
+    const fw_mirrored *found = fw_mirror_find(&map->mirror, entity);
+    for (uint32_t i = 0; !found && i < map->prediction.shown_flight_count; i++) {
+        if (fw_entity_equal(map->prediction.shown_flights[i].entity, entity)) {
+            return &map->prediction.shown_flights[i];
+        }
+    }
+    return found ? &found->shown : NULL;
+}
+
+// The own projectiles come first.
+const fw_client_entity *fw_client_next_entity(const fw_client *client, const fw_client_entity *previous) {
+    const fw_client_map *map = &client->map;
+    const fw_client_entity *flights = map->prediction.shown_flights;
+    uintptr_t flight = previous ? ((uintptr_t)previous - (uintptr_t)flights) / sizeof *flights + 1 : 0;
+    if (!map->poses_valid) {
+        return NULL;
+    }
+    if (flight < map->prediction.shown_flight_count) {
+        return &flights[flight];
+    }
+    uint32_t first = previous && flight > FW_PROJECTILE_LIMIT ? ((const fw_mirrored *)previous)->object + 1 : 0;
+    for (uint32_t i = first; i < map->mirror.by_object.count; i++) {
+        const fw_mirrored *entity = map->mirror.by_object.items[i];
+        if (entity && entity->kind != FW_LAYOUT_PROJECTILE) {
+            return &entity->shown;
+        }
+    }
+    return NULL;
+}
+
+const fw_player_info *fw_client_next_player(const fw_client *client, const fw_player_info *previous) {
+    for (uint32_t i = previous ? previous->entity.index + 1 : 0; i < client->map.roster.count; i++) {
+        if (!fw_entity_is_none(client->map.roster.items[i].entity)) {
+            return &client->map.roster.items[i];
+        }
+    }
+    return NULL;
 }
 
 void fw_client_command(fw_client *client, const char *text) {

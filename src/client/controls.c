@@ -1,8 +1,7 @@
 #include "client/controls.h"
 
 #include "base/text.h"
-
-#define PITCH_LIMIT 89.0f
+#include "sim/player_command.h"
 
 enum {
     NO_KEY = 0,
@@ -162,7 +161,7 @@ static float share(const fw_controls *controls, int which) {
 static void turn(fw_controls *controls, float down, float right) {
     fw_angles *view = &controls->view_angles;
     if (isfinite(down) && isfinite(right)) {
-        view->pitch = fw_clamp(view->pitch + down, -PITCH_LIMIT, PITCH_LIMIT);
+        view->pitch = fw_clamp(view->pitch + down, -FW_PITCH_LIMIT, FW_PITCH_LIMIT);
         view->yaw = fw_wrap_angle(view->yaw - right);
     }
 }

@@ -6,14 +6,20 @@
 // The eye catches up with a step at this many units a second.
 #define STAIR_SPEED 160.0f
 
-static void set_up_camera(fw_client *client, float alpha, float dt) {
-    fw_view view = {fw_pose_lerp(client->view.previous_eye, client->view.eye, alpha), fw_convar_float(client->fov)};
-    client->stair_lag -= fw_clamp(client->stair_lag, -STAIR_SPEED * dt, STAIR_SPEED * dt);
-    if (!client->view.has_camera) {
-        view.eye.origin.z -= client->stair_lag;
-        view.eye.angles = client->controls.view_angles;
-        view.eye.angles.yaw -= client->unturned_yaw * (1 - alpha);
-    }
+static fw_vec3 blend_eye(fw_client *client, float alpha, float dt) {
+    fw_prediction *prediction = &client->map.prediction;
+    fw_vec3 before = fw_add(prediction->previous_eye, fw_v3(0, 0, prediction->stair_rise));
+    fw_vec3 eye = fw_lerp(before, fw_player_eye(&prediction->player), alpha);
+    prediction->stair_lag -= fw_clamp(prediction->stair_lag, -STAIR_SPEED * dt, STAIR_SPEED * dt);
+    eye.z -= prediction->stair_lag;
+    fw_fade_smoothing(&prediction->smoothing, fw_client_fading(client, dt));
+    return fw_smoothed(&prediction->smoothing, (fw_pose){.origin = eye}).origin;
+}
+
+static void set_up_camera(fw_client *client, const fw_mirrored *camera, fw_vec3 eye, float alpha) {
+    fw_view view = {{eye, client->controls.view_angles}, fw_convar_float(client->convars.fov)};
+    view.eye.angles.yaw -= client->map.prediction.unturned_yaw * (1 - alpha);
+    view.eye = camera ? camera->shown.pose : view.eye;
     if (client->desc.hooks->view) {
         client->desc.hooks->view(client, &view);
     }
@@ -68,11 +74,21 @@ void fw_age_debug_shapes(fw_debug_draw *draw, float dt) {
 }
 
 const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) {
-    if (!client->has_snapshot) {
+    fw_client_map *map = &client->map;
+    if (!fw_client_is_playing(client)) {
         return NULL;
     }
-    set_up_camera(client, alpha, dt);
-    fw_drawn_blend(&client->drawn, alpha);
+    const fw_move_state *move = &map->prediction.player.move;
+    double own_time = (double)map->prediction.course.tick - 1 + alpha;
+    double view_time = client->channel ? map->timing.view_time : own_time;
+    map->seen = fw_client_view_time_at(client, view_time);
+    client->stats.extrapolated_frames += map->seen.fraction > 1;
+    fw_vec3 eye = blend_eye(client, alpha, dt);
+    fw_client_draw_entities(client, fw_sub(eye, fw_v3(0, 0, move->eye_height)), alpha, dt);
+    const fw_mirrored *camera = fw_mirror_find(&map->mirror, map->prediction.player.camera);
+    set_up_camera(client, camera, eye, alpha);
+    fw_mirror_tell_changes(&map->mirror, fw_client_tell_news, client);
+    fw_client_fire_temporary_events(client, client->channel ? view_time : INFINITY);
     if (client->desc.hooks->think) {
         client->desc.hooks->think(client, dt);
     }
@@ -81,14 +97,13 @@ const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) 
     list_debug_shapes(client, &client->debug);
     fw_age_debug_shapes(&client->debug, dt);
 
-    const fw_move_state *move = &client->player.move;
     client->scene = (fw_scene){
         .eye = client->camera.eye,
         .fov = client->camera.fov,
-        .time = ((double)client->tick + alpha) / client->tick_rate,
-        .eye_contents = move->water_level == 3 && !client->view.has_camera ? move->liquid : 0,
-        .models = client->drawn.models.items,
-        .model_count = client->drawn.models.count,
+        .time = (own_time + 1) / map->info.tick_rate,
+        .eye_contents = move->water_level == 3 && !camera ? move->liquid : 0,
+        .models = map->mirror.models.items,
+        .model_count = map->mirror.models.count,
         .lines = client->scene_lines.items,
         .line_count = client->scene_lines.count,
         .labels = client->scene_labels.items,

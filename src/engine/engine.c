@@ -87,7 +87,8 @@ static void create_console(fw_engine *engine, fw_role role) {
                                                         &engine->systems, listens ? &engine->link : NULL});
     if (listens) {
         engine->client =
-            fw_client_create(&(fw_client_desc){engine->console, &engine->game->client, &engine->link, &engine->stages});
+            fw_client_create(&(fw_client_desc){engine->console, &engine->game->client, &engine->game->player,
+                                               engine->registry, &engine->link, &engine->stages});
     }
     if (engine->owner.add_commands) {
         engine->owner.add_commands(engine->owner.user, engine->console);
@@ -237,7 +238,7 @@ bool fw_engine_player_readout(const fw_engine *engine, fw_player_readout *readou
     const fw_player *player = engine->client ? fw_client_player(engine->client) : NULL;
     if (player) {
         *readout = (fw_player_readout){player->move.origin, player->move.velocity, engine->client->controls.view_angles,
-                                       engine->client->health};
+                                       fw_client_health(engine->client)};
     }
     return player != NULL;
 }

@@ -40,15 +40,15 @@ static int take_due_ticks(fw_engine *engine, double real_dt, bool one_tick) {
     return count;
 }
 
-static void send_input(fw_engine *engine, int ticks_ahead) {
+static void send_input(fw_engine *engine) {
     fw_engine_mark_stage(engine, FW_STAGE_INPUT_HUD);
     fw_client_show_hud_input(engine->client);
     fw_engine_mark_stage(engine, FW_STAGE_INPUT_CONSOLE);
     fw_console_run_due(engine->console);
     fw_engine_mark_stage(engine, FW_STAGE_INPUT_CREATE_MOVE);
-    fw_client_create_move(engine->client, ticks_ahead);
+    fw_client_create_move(engine->client);
     fw_engine_mark_stage(engine, FW_STAGE_INPUT_SEND);
-    fw_client_send_command(engine->client);
+    fw_client_send_command(engine->client, 0);
 }
 
 static void update_clients(fw_engine *engine) {
@@ -57,11 +57,12 @@ static void update_clients(fw_engine *engine) {
     FW_RUN_SYSTEMS(&engine->systems, pre_client_update, server->world)
     fw_engine_mark_stage(engine, FW_STAGE_SERVER_SEND_QUEUED);
     fw_server_send_messages(server);
-    // The local client is sent everything, so there is nothing to cull.
     fw_engine_mark_stage(engine, FW_STAGE_SERVER_VISIBILITY);
+    fw_server_find_viewpoints(server);
     fw_engine_mark_stage(engine, FW_STAGE_SERVER_CHECK_TRANSMIT);
+    fw_server_check_transmit(server);
     fw_engine_mark_stage(engine, FW_STAGE_SERVER_SNAPSHOT);
-    fw_server_send_snapshot(server);
+    fw_server_send_snapshot(server, 0);
     engine->world_was_edited = false;
     fw_engine_mark_stage(engine, FW_STAGE_SERVER_POST_SEND);
     if (engine->game->post_send) {
@@ -69,10 +70,10 @@ static void update_clients(fw_engine *engine) {
     }
 }
 
-static void run_due_tick(fw_engine *engine, int number, bool last) {
+static void run_due_tick(fw_engine *engine, bool last) {
     fw_engine_mark_stage(engine, FW_STAGE_NET_POLL);
     if (engine->client) {
-        send_input(engine, number);
+        send_input(engine);
     }
     if (last) {
         fw_engine_mark_stage(engine, FW_STAGE_SERVER_THINK);
@@ -94,8 +95,8 @@ static void run_due_tick(fw_engine *engine, int number, bool last) {
 }
 
 static void update_view(fw_engine *engine, float dt) {
-    // Over the local link every command is answered within its frame, so none is left to replay.
     fw_engine_mark_stage(engine, FW_STAGE_CLIENT_PREDICT);
+    fw_client_predict(engine->client);
     fw_engine_mark_stage(engine, FW_STAGE_CLIENT_VIEW_ANGLES);
     fw_controls_sample_sticks(&engine->client->controls, dt);
     fw_engine_mark_stage(engine, FW_STAGE_CLIENT_EXTRA_MOUSE_SAMPLE);
@@ -149,7 +150,7 @@ static void run_frame(fw_engine *engine, double real_dt, bool one_tick, const fw
 
     int ticks = take_due_ticks(engine, real_dt, one_tick);
     for (int number = 1; number <= ticks; number++) {
-        run_due_tick(engine, number, number == ticks);
+        run_due_tick(engine, number == ticks);
     }
     if (ticks == 0) {
         fw_engine_mark_stage(engine, FW_STAGE_NET_POLL);

@@ -100,7 +100,7 @@ static bool print_net_stats(const fw_engine_call *call) {
     const fw_client *client = call->engine->client;
     // The local link answers each command in its own frame, so nothing is ever predicted over it.
     fw_print("commands %" PRIu64 " snapshots %" PRIu64 " predicted_commands 0 prediction_errors 0",
-             client ? client->commands_sent : 0, client ? client->snapshots_read : 0);
+             client ? client->stats.commands : 0, client ? client->stats.snapshots : 0);
     return true;
 }
 

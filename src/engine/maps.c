@@ -19,7 +19,7 @@ void fw_unload_map(fw_engine *engine) {
     fw_scripts_end_map(engine->scripts);
     fw_link_free(&engine->link);
     if (engine->client) {
-        fw_client_start_map(engine->client, fw_server_tick_rate(engine->server));
+        fw_client_start_map(engine->client, NULL, NULL);
     }
     fw_collision_destroy(engine->collision);
     fw_level_destroy(engine->level);
@@ -35,8 +35,7 @@ void fw_refresh_client(fw_engine *engine) {
         // These are no stages of the frame.
         bool printing = engine->stages.printing;
         engine->stages.printing = false;
-        fw_server_send_messages(engine->server);
-        fw_server_send_snapshot(engine->server);
+        fw_server_refresh_local_client(engine->server);
         fw_client_read(engine->client);
         engine->stages.printing = printing;
     }
@@ -59,7 +58,7 @@ static void start_map(fw_engine *engine, fw_level *level) {
     fw_call_hook(engine, engine->game->map_loaded, "map_loaded");
     fw_scripts_start_map(engine->scripts, engine->server->world);
     if (engine->client) {
-        fw_client_start_map(engine->client, fw_server_tick_rate(engine->server));
+        fw_client_start_map(engine->client, level, engine->collision);
         fw_server_join_local_player(engine->server);
         fw_refresh_client(engine);
     }

@@ -42,6 +42,9 @@ void fw_write_field(fw_world *world, fw_entity_record *record, const fw_class_fi
         value.text = fw_keep_text(world, value.text);
     }
     fw_store_value(fw_field_address(record, field), &value);
+    if (!field->declarer || record->type->is_networked) {
+        fw_note_news(world, record);
+    }
     // The engine's own fields keep indexes true, so theirs run before the spawn too.
     if (field->desc.changed && (record->spawned || !field->declarer)) {
         field->desc.changed(fw_self_for(world, record));

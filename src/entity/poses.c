@@ -1,11 +1,7 @@
 // Where entities are: parents and children, jumps and trajectories.
 #include "entity/world.h"
 
-enum {
-    HIERARCHY_DEPTH_LIMIT = 64
-};
-
-static bool is_sane(fw_pose pose) {
+bool fw_pose_is_sane(fw_pose pose) {
     fw_vec3 angles = {pose.angles.pitch, pose.angles.yaw, pose.angles.roll};
     return fw_length(pose.origin) < FW_PLACE_LIMIT && fw_length(angles) < FW_PLACE_LIMIT;
 }
@@ -17,7 +13,7 @@ static fw_angles turn_angles(const fw_axes *outer, fw_angles inner, bool undo) {
     return fw_axes_to_angles(&(fw_axes){turn(outer, axes.forward), turn(outer, axes.left), turn(outer, axes.up)});
 }
 
-static fw_pose to_world(fw_pose parent, fw_pose local) {
+fw_pose fw_pose_in_parent(fw_pose parent, fw_pose local) {
     if (fw_angles_are_zero(parent.angles)) {
         return (fw_pose){fw_add(parent.origin, local.origin), local.angles};
     }
@@ -41,9 +37,13 @@ fw_pose fw_pose_before_tick(const fw_world *world, const fw_entity_record *recor
     return record->moved_tick == world->tick ? record->previous_pose : record->common.pose;
 }
 
+fw_trajectory fw_motion_of(const fw_entity_record *record) {
+    return record->common.moving ? record->trajectory : (fw_trajectory){.from = record->common.local_pose};
+}
+
 void fw_place(fw_world *world, fw_entity_record *record, fw_pose local_pose, bool glide) {
     const fw_entity_record *parent = fw_record_of(world, record->common.parent);
-    fw_pose pose = parent ? to_world(parent->common.pose, local_pose) : local_pose;
+    fw_pose pose = parent ? fw_pose_in_parent(parent->common.pose, local_pose) : local_pose;
     record->previous_pose = glide ? fw_pose_before_tick(world, record) : pose;
     record->moved_tick = world->tick;
     record->placements += !glide;
@@ -61,7 +61,7 @@ void fw_set_local_pose(fw_world *world, fw_entity entity, fw_pose local_pose) {
     fw_entity_record *record = fw_record_of(world, entity);
     if (record) {
         fw_stop_moving(world, entity);
-        fw_place(world, record, is_sane(local_pose) ? local_pose : record->common.local_pose, false);
+        fw_place(world, record, fw_pose_is_sane(local_pose) ? local_pose : record->common.local_pose, false);
     }
 }
 
@@ -84,7 +84,7 @@ static int height_of(const fw_world *world, const fw_entity_record *record) {
 static bool may_attach(const fw_world *world, const fw_entity_record *record, const fw_entity_record *parent) {
     int depth = height_of(world, record);
     for (; parent; parent = fw_record_of(world, parent->common.parent)) {
-        if (parent == record || ++depth > HIERARCHY_DEPTH_LIMIT) {
+        if (parent == record || ++depth > FW_HIERARCHY_DEPTH_LIMIT) {
             return false;
         }
     }
@@ -136,6 +136,7 @@ bool fw_set_parent(fw_world *world, fw_entity entity, fw_entity parent) {
     }
     fw_pose old_local = record->common.local_pose;
     record->common.local_pose = local;
+    fw_note_news(world, record);
     if (record->type->desc.reparented && record->spawned && !record->common.removed) {
         record->type->desc.reparented(fw_self_for(world, record), old_local);
     }
@@ -157,15 +158,17 @@ fw_entity fw_next_child(const fw_world *world, fw_entity parent, fw_entity previ
 static void follow(fw_world *world, fw_entity entity, fw_trajectory_kind kind, fw_pose goal, fw_moment length,
                    fw_moment head_start) {
     fw_entity_record *record = fw_record_of(world, entity);
-    if (!record || entity.index <= world->desc.player_slots || !is_sane(goal)) {
+    if (!record || entity.index <= world->desc.player_slots || !fw_pose_is_sane(goal)) {
         return;
     }
     fw_moment start = world->arriving.index == entity.index ? world->arriving.moment : fw_now(world);
     record->trajectory = (fw_trajectory){
         .start = start - head_start, .length = length, .from = record->common.local_pose, .goal = goal, .kind = kind};
     record->common.moving = true;
+    fw_note_news(world, record);
     if (record->mover_place == FW_NO_INDEX) {
         record->mover_place = world->movers.count;
+        record->mover_order = (int)(world->motions_begun++ & INT32_MAX);
         fw_array_push(&world->movers, FW_MEM_ENTITIES, entity.index);
     }
 }
@@ -180,7 +183,7 @@ static float nearest_turn(float angle, float goal) {
 
 void fw_steer_to(fw_world *world, fw_entity entity, fw_pose pose, float seconds) {
     fw_entity_record *record = fw_record_of(world, entity);
-    if (!record || !is_sane(pose)) {
+    if (!record || !fw_pose_is_sane(pose)) {
         return;
     }
     // Whole turns come off the start rather than onto the goal, so that laps do not pile them up.
@@ -208,6 +211,7 @@ void fw_stop_moving(fw_world *world, fw_entity entity) {
     if (record) {
         record->trajectory.kind = FW_TRAJECTORY_STILL;
         record->common.moving = false;
+        fw_note_news(world, record);
     }
 }
 
@@ -215,6 +219,7 @@ void fw_set_unstoppable(fw_world *world, fw_entity entity, bool unstoppable) {
     fw_entity_record *record = fw_record_of(world, entity);
     if (record) {
         record->unstoppable = unstoppable;
+        fw_note_news(world, record);
     }
 }
 

@@ -182,6 +182,14 @@ static fw_entity_class *add_class(fw_registry *registry, const fw_class *desc) {
     return type;
 }
 
+static bool is_networked(const fw_entity_class *type) {
+    bool found = type->desc.simulate || (type->desc.flags & (FW_CLASS_NETWORKED | FW_CLASS_ALWAYS_SENT));
+    for (uint32_t i = 0; i < type->fields.count; i++) {
+        found |= (type->fields.items[i].desc.flags & FW_NETWORKED) != 0;
+    }
+    return found;
+}
+
 bool fw_register_class(fw_registry *registry, const fw_class *desc) {
     const fw_entity_class *base = desc->base ? fw_find_class(registry, desc->base) : registry->classes.items[0];
     fw_error error;
@@ -208,6 +216,7 @@ bool fw_register_class(fw_registry *registry, const fw_class *desc) {
     }
     index_fields(registry, type);
     fill_defaults(registry, type);
+    type->is_networked = is_networked(type);
     fw_name_map_set(&registry->class_names, desc->name, type->index);
     return true;
 }

@@ -19,6 +19,7 @@ typedef struct fw_entity_class {
     fw_class desc;
     const struct fw_entity_class *base;
     uint32_t index;
+    bool is_networked;   // Whatever its shape
     size_t added_offset; // Of the struct that its own table describes
     FW_ARRAY(fw_class_field) fields;
     fw_name_map named_fields;                // All but inputs

@@ -4,6 +4,10 @@
 #include "entity/moment.h"
 #include "flywheel/math.h"
 
+enum {
+    FW_HIERARCHY_DEPTH_LIMIT = 64
+};
+
 typedef enum fw_trajectory_kind {
     FW_TRAJECTORY_STILL,
     FW_TRAJECTORY_SEGMENT, // From `from` to `goal` in `length`
@@ -18,6 +22,10 @@ typedef struct fw_trajectory {
 } fw_trajectory;
 
 fw_pose fw_trajectory_pose(const fw_trajectory *trajectory, fw_moment moment);
+// From a parent's frame to the world.
+fw_pose fw_pose_in_parent(fw_pose parent, fw_pose local);
+// Finite, and no farther out than sums of places can bear.
+bool fw_pose_is_sane(fw_pose pose);
 
 static inline bool fw_trajectory_has_ended(const fw_trajectory *trajectory, fw_moment moment) {
     return trajectory->kind == FW_TRAJECTORY_SEGMENT && moment >= trajectory->start + trajectory->length;

@@ -79,6 +79,7 @@ static fw_entity occupy(fw_world *world, fw_entity_record *record, const fw_enti
     record->data = take_data(world, record->type);
     fw_list_under_name(world, record, FW_BY_CLASSNAME, classname);
     world->entity_count++;
+    fw_note_news(world, record);
     return record->handle;
 }
 
@@ -138,6 +139,20 @@ void fw_note_change(fw_world *world, fw_entity_record *record) {
             record->changed[watcher] = true;
             fw_array_push(&world->changes[watcher], FW_MEM_ENTITIES, record->handle.index);
         }
+    }
+}
+
+void fw_note_news(fw_world *world, fw_entity_record *record) {
+    if (!record->changed[FW_WATCHER_CLIENTS]) {
+        record->changed[FW_WATCHER_CLIENTS] = true;
+        fw_array_push(&world->changes[FW_WATCHER_CLIENTS], FW_MEM_ENTITIES, record->handle.index);
+    }
+}
+
+void fw_mark_changed(fw_world *world, fw_entity entity) {
+    fw_entity_record *record = fw_record_of(world, entity);
+    if (record) {
+        fw_note_news(world, record);
     }
 }
 

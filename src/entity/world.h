@@ -53,6 +53,7 @@ typedef struct fw_entity_record {
     fw_pose previous_pose; // Where it was before it moved in `moved_tick`
     int64_t moved_tick;
     uint32_t placements; // Counts its jumps
+    int mover_order;     // Rises along `movers`
 } fw_entity_record;
 
 typedef struct fw_connection {
@@ -103,6 +104,7 @@ struct fw_world {
     fw_arena data_arena;
     void **free_data; // By class: a list through the blocks themselves
     fw_index_list removals, movers, changes[FW_WATCHER_COUNT];
+    uint32_t motions_begun;
 
     fw_names names;
     fw_name_map warnings;
@@ -155,7 +157,14 @@ static inline fw_entity_record *fw_record_of(const fw_world *world, fw_entity en
     return record->type && record->handle.generation == entity.generation ? record : NULL;
 }
 
+// Only clients have yet to hear that it changed.
+void fw_note_news(fw_world *world, fw_entity_record *record);
+
+// Whoever has an entity's data may write its networked fields.
 static inline fw_self fw_self_for(fw_world *world, const fw_entity_record *record) {
+    if (record->type->is_networked) {
+        fw_note_news(world, fw_record_at(world, record->handle.index));
+    }
     return (fw_self){world, record->handle, record->data};
 }
 
@@ -200,6 +209,8 @@ bool fw_queue_event(fw_world *world, fw_event *event, fw_moment delay);
 void fw_place(fw_world *world, fw_entity_record *record, fw_pose local_pose, bool glide);
 // Where it was at the end of the previous tick, or has jumped to since.
 fw_pose fw_pose_before_tick(const fw_world *world, const fw_entity_record *record);
+// Its trajectory; while it is still, one whose `from` is its local pose.
+fw_trajectory fw_motion_of(const fw_entity_record *record);
 // Ends the entity's segment, and calls `arrived`, if its time is up.
 void fw_check_arrival(fw_world *world, fw_entity_record *record);
 // Drops from `movers` those that have stopped.

@@ -1,1 +1,1 @@
-flywheel_layer(server USES console entity net sim)
+flywheel_layer(server USES console entity replica sim)

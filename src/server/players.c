@@ -2,14 +2,41 @@
 #include "move/move.h"
 #include "server/server.h"
 
-static fw_server_player *join(fw_server *server, uint32_t slot, const char *name, bool is_bot) {
+static void copy_name(fw_player_info *info, const char *name) {
+    memset(info->name, 0, sizeof info->name);
+    fw_copy_text(info->name, sizeof info->name, name ? name : "");
+    fw_make_printable(info->name);
+    for (char *c = info->name; *c; c++) {
+        *c = (char)(fw_is_space(*c) ? ' ' : *c);
+    }
+}
+
+void fw_name_player(fw_server *server, fw_server_player *player, const char *name) {
+    fw_player_info before = player->info;
+    copy_name(&player->info, name);
+    if (strcmp(before.name, player->info.name) != 0) {
+        fw_announce_player(server, player, false);
+    }
+}
+
+const fw_player_info *fw_player_info_of(const fw_world *world, fw_entity player) {
+    const fw_server_player *found = fw_server_player_of(world, player);
+    return found ? &found->info : NULL;
+}
+
+fw_server_player *fw_server_join(fw_server *server, uint32_t slot, const char *name, fw_feed *feed) {
     fw_world *world = server->world;
     fw_entity entity = fw_create_player_entity(world, slot);
     fw_server_player *player = fw_server_player_of(world, entity);
-    player->shared.entity = entity;
-    player->shared.is_bot = is_bot;
+    player->shared.entity = player->info.entity = entity;
+    player->shared.is_bot = player->info.is_bot = !feed;
+    player->course.tick = world->tick;
+    player->feed = feed;
+    copy_name(&player->info, name);
+    fw_announce_player(server, player, false);
     player->fields = fw_record_at(world, slot)->data;
-    fw_set_key(world, entity, "targetname", name);
+    // What a person calls themselves must not make them the target of a map's outputs.
+    fw_set_key(world, entity, "targetname", feed ? "" : name);
 
     fw_array_push(&server->players, FW_MEM_SERVER, player);
     fw_server_player **players = server->players.items;
@@ -17,7 +44,10 @@ static fw_server_player *join(fw_server *server, uint32_t slot, const char *name
         players[i] = players[i - 1];
         players[i - 1] = player;
     }
-    server->local_player = is_bot ? server->local_player : player;
+    if (feed) {
+        feed->player = player;
+        server->local_player = feed->channel ? server->local_player : player;
+    }
     fw_spawn_entities(world, &entity, 1);
     if (server->desc.game->rules.player_joined) {
         server->desc.game->rules.player_joined(world, entity);
@@ -27,18 +57,24 @@ static fw_server_player *join(fw_server *server, uint32_t slot, const char *name
 }
 
 void fw_server_join_local_player(fw_server *server) {
-    join(server, 1, "", false);
+    const fw_convar *name = fw_find_convar(server->desc.console, "name");
+    fw_feed_open(server, NULL, &(fw_feed_settings){name ? fw_convar_text(name) : "", 0, true}, NULL);
 }
 
-fw_entity fw_add_bot(fw_world *world, const char *name) {
-    fw_server *server = world->desc.server;
+uint32_t fw_free_player_slot(const fw_server *server) {
+    const fw_world *world = server->world;
     // The first place is the local player's, even before they join.
     for (uint32_t slot = server->desc.link ? 2 : 1; slot <= world->desc.player_slots && !world->ending; slot++) {
         if (!fw_record_at(world, slot)->type) {
-            return join(server, slot, name ? name : "", true)->shared.entity;
+            return slot;
         }
     }
-    return FW_NO_ENTITY;
+    return 0;
+}
+
+fw_entity fw_add_bot(fw_world *world, const char *name) {
+    uint32_t slot = fw_free_player_slot(world->desc.server);
+    return slot ? fw_server_join(world->desc.server, slot, name ? name : "", NULL)->shared.entity : FW_NO_ENTITY;
 }
 
 void fw_remove_bot(fw_world *world, fw_entity bot) {
@@ -54,6 +90,11 @@ void fw_server_drop_player(fw_server *server, fw_server_player *player) {
     if (server->desc.game->rules.player_left) {
         server->desc.game->rules.player_left(world, player->shared.entity);
     }
+    if (player->feed) {
+        fw_feed_close(player->feed);
+    }
+    fw_announce_player(server, player, true);
+    fw_remove_projectiles(world, player);
     fw_array_free(&player->met);
     fw_array_free(&player->within);
     uint32_t kept = 0;
@@ -69,8 +110,8 @@ void fw_server_drop_player(fw_server *server, fw_server_player *player) {
 void fw_set_bot_command(fw_world *world, fw_entity bot, const fw_user_command *command) {
     fw_server_player *player = fw_server_player_of(world, bot);
     if (player && player->shared.is_bot) {
-        player->next.command = *command;
-        fw_sanitize_command(&player->next.command);
+        player->bot_command = *command;
+        fw_sanitize_command(&player->bot_command);
     }
 }
 
@@ -92,8 +133,9 @@ void fw_publish_player(fw_world *world, fw_server_player *player, bool jumped) {
     fw_place(world, record, (fw_pose){shared->move.origin, {.yaw = shared->view_angles.yaw}}, !jumped);
     player->placements = record->placements;
     if (jumped) {
-        player->carried = player->shared.move.head_start = fw_v3(0, 0, 0);
-        player->view.previous_eye.origin = fw_player_eye(shared);
+        player->course.carried = player->shared.move.head_start = fw_v3(0, 0, 0);
+        player->previous_eye = fw_player_eye(shared);
+        fw_hold_player(player);
     }
 }
 
@@ -104,13 +146,6 @@ void fw_follow_entity(fw_world *world, fw_server_player *player) {
         bool turned = pose.angles.yaw != player->shared.view_angles.yaw || pose.angles.pitch != 0;
         fw_teleport(world, record->handle, &pose.origin, turned ? &pose.angles : NULL, NULL);
     }
-}
-
-void fw_force_view(fw_server_player *player, fw_angles angles) {
-    fw_user_command clamped = {.view_angles = angles};
-    fw_sanitize_command(&clamped);
-    player->shared.view_angles = clamped.view_angles;
-    player->view.serial++;
 }
 
 static void teleport_player(fw_world *world, fw_server_player *player, const fw_vec3 *origin, const fw_angles *angles,
@@ -124,7 +159,7 @@ static void teleport_player(fw_world *world, fw_server_player *player, const fw_
         state->origin = fw_common_of(world, player->shared.entity)->pose.origin;
     }
     if (angles) {
-        fw_force_view(player, *angles);
+        fw_force_view(&player->shared, &player->course, *angles);
     }
     if (velocity && fw_vec3_is_finite(*velocity)) {
         state->velocity = *velocity;
@@ -164,5 +199,6 @@ void fw_set_camera(fw_world *world, fw_entity entity, fw_entity camera) {
     fw_server_player *player = fw_server_player_of(world, entity);
     if (player) {
         player->shared.camera = camera;
+        fw_pin_entity(world->desc.server, camera);
     }
 }

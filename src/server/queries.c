@@ -5,20 +5,14 @@
 
 #define SIGHT_RANGE 32768.0f
 
-// So that whoever jumps just as a train gets to a point of its path takes its whole speed along.
 static float rest_of(const fw_world *world, const fw_entity_record *record) {
-    const float most = 63.0f / 64;
     while (record && !record->common.moving) {
         record = fw_record_of(world, record->common.parent);
     }
-    if (!record || !fw_trajectory_has_ended(&record->trajectory, fw_now(world))) {
-        return 0;
-    }
-    fw_moment rest = fw_now(world) - (record->trajectory.start + record->trajectory.length);
-    return rest < FW_MOMENTS_PER_TICK ? fw_min((float)rest / FW_MOMENTS_PER_TICK, most) : 0;
+    return record ? fw_rest_of_tick(&record->trajectory, world->tick) : 0;
 }
 
-static fw_body body_of(const fw_world *world, const fw_entity_record *record) {
+fw_body fw_body_of(const fw_world *world, const fw_entity_record *record) {
     if (!record->type) {
         return (fw_body){.entity = record->handle};
     }
@@ -40,7 +34,7 @@ const fw_space *fw_server_space(fw_server *server) {
     fw_index_list *changes = &world->changes[FW_WATCHER_SPACE];
     for (uint32_t i = 0; i < changes->count; i++) {
         fw_entity_record *record = fw_record_at(world, changes->items[i]);
-        fw_body body = body_of(world, record);
+        fw_body body = fw_body_of(world, record);
         fw_space_put(&server->space, &body);
         record->changed[FW_WATCHER_SPACE] = false;
     }

@@ -4,7 +4,6 @@
 
 enum {
     REQUEST_LIMIT = 65536,
-    EVENT_DEPTH_LIMIT = 16,
 };
 
 static void note_next_map(fw_convar *convar, void *user) {
@@ -32,6 +31,10 @@ fw_server *fw_server_create(const fw_server_desc *desc) {
     server->respawn_time =
         fw_add_convar(console, &(fw_convar_desc){"mp_respawn_time", "3", "Seconds that a player stays dead",
                                                  FW_CVAR_NOTIFY, .max = 3600});
+    server->command_patience = fw_add_convar(
+        console, &(fw_convar_desc){"sv_maxusrcmdprocessticks", "24",
+                                   "Ticks that a player waits for late commands, and may then catch up; 0 is 1000",
+                                   FW_CVAR_INTEGER, .max = FW_LONGEST_WAIT});
     fw_add_convar(console, &(fw_convar_desc){"hostname", "Flywheel", .help = "The server's name"});
     fw_add_move_convars(&server->movement, console);
     return server;
@@ -46,7 +49,10 @@ void fw_server_destroy(fw_server *server) {
     fw_array_free(&server->carries);
     fw_array_free(&server->found);
     fw_arena_free(&server->request_texts);
-    fw_messages_free(&server->outbox);
+    fw_timeline_free(&server->timeline);
+    if (server->replication.schema) {
+        fw_schema_destroy(server->replication.schema);
+    }
     fw_free(server);
 }
 
@@ -73,6 +79,7 @@ void fw_server_start_map(fw_server *server, const fw_level *level, const fw_coll
                                .has_ladders = fw_level_has_ladders(level)};
     server->spawns_made = 0;
     server->movement.changed = true;
+    fw_replication_start(server);
     fw_world_spawn_level(server->world);
     FW_RUN_SYSTEMS(server->desc.systems, map_loaded, server->world)
 }
@@ -91,7 +98,7 @@ void fw_server_end_map(fw_server *server) {
     fw_space_free(&server->space);
     server->requests.count = 0;
     server->debug.shapes.count = 0;
-    fw_messages_clear(&server->outbox);
+    fw_replication_end(server);
 }
 
 void fw_server_begin_tick(fw_server *server) {
@@ -101,8 +108,7 @@ void fw_server_begin_tick(fw_server *server) {
     for (uint32_t i = 0; i < server->players.count; i++) {
         fw_server_player *player = server->players.items[i];
         fw_follow_entity(world, player);
-        player->view.previous_eye.origin = fw_player_eye(&player->shared);
-        fw_sanitize_command(&player->next.command);
+        player->previous_eye = fw_player_eye(&player->shared);
     }
 }
 
@@ -159,26 +165,6 @@ void fw_server_answer_requests(fw_server *server, void (*answer)(void *user, con
                               &(fw_signal){.caller = request.input_caller, .activator = request.activator});
     }
     fw_arena_free(&old_texts);
-}
-
-void fw_emit_event(fw_world *world, const fw_game_event *event) {
-    fw_server *server = world->desc.server;
-    fw_game_event whole = *event;
-    whole.name = event->name ? event->name : "";
-    whole.text = event->text ? event->text : "";
-    if (server->event_depth == EVENT_DEPTH_LIMIT) {
-        fw_warn_once(fw_self_of(world, FW_WORLD_ENTITY, NULL),
-                     "the event '%s' is dropped: events cause each other %d deep", whole.name, EVENT_DEPTH_LIMIT);
-        return;
-    }
-    const fw_server_player *local = server->local_player;
-    if (server->desc.link &&
-        (fw_entity_is_none(event->recipient) || (local && fw_entity_equal(event->recipient, local->shared.entity)))) {
-        fw_messages_add(&server->outbox, &whole);
-    }
-    server->event_depth++;
-    FW_RUN_SYSTEMS(server->desc.systems, event, world, &whole)
-    server->event_depth--;
 }
 
 fw_debug_draw *fw_world_debug_draw(fw_world *world) {

@@ -4,12 +4,13 @@
 #include "console/console.h"
 #include "entity/world.h"
 #include "flywheel/game.h"
-#include "net/local_link.h"
-#include "sim/carry.h"
+#include "server/feed_state.h"
 #include "sim/player_command.h"
+#include "sim/timeline.h"
 
 enum {
-    FW_PLAYER_LIMIT = 512
+    FW_PLAYER_LIMIT = 512,
+    FW_LONGEST_WAIT = 1000, // Ticks that a player waits for late commands
 };
 
 typedef FW_ARRAY(fw_system) fw_systems;
@@ -24,17 +25,30 @@ typedef struct fw_server_desc {
 
 typedef FW_ARRAY(fw_touch) fw_touch_list;
 
+// What movers change of a player who waits for commands, as it was when the wait began.
+typedef struct fw_held_place {
+    fw_vec3 origin, head_start, carried;
+    float carried_yaw;
+} fw_held_place;
+
 // It follows the game's own struct in the data of a player's entity.
 typedef struct fw_server_player {
     fw_player shared;
+    fw_course course;
+    fw_player_info info;
     void *fields;
-    fw_sent_command next; // What it runs in this tick
+    fw_feed *feed; // NULL for a bot, and once its client has gone
+    fw_user_command bot_command;
+    fw_view_time seen; // By its running or last command; zero without lag compensation
+    bool is_waiting;
+    fw_held_place held;
+    fw_flights flights;
+    uint32_t launches;
+    bool has_moved;       // In this tick
     fw_touch_list met;    // The triggers on this tick's path
     fw_touch_list within; // Those that it has started to touch and not ended
     fw_move_events contacts;
-    fw_vec3 carried;  // By movers, since its last command
-    fw_entity pusher; // A mover that ran into it, and has yet to hear of the touch
-    fw_view_state view;
+    fw_vec3 previous_eye;
     uint32_t placements; // Its entity's count when they last agreed on where it is
     float unpaid_damage; // Health is whole, so fractions wait here
     int64_t death_tick;
@@ -51,7 +65,7 @@ typedef struct fw_move_convars {
 
 typedef struct fw_server {
     fw_server_desc desc;
-    fw_convar *tick_rate, *max_players, *start_time, *respawn_time, *developer;
+    fw_convar *tick_rate, *max_players, *start_time, *respawn_time, *command_patience, *developer;
     fw_move_convars movement;
 
     // Of the running map; `world` is NULL without one.
@@ -63,13 +77,14 @@ typedef struct fw_server {
     int damage_depth, event_depth;
     FW_ARRAY(fw_request) requests;
     fw_arena request_texts;
-    fw_messages outbox;
+    fw_replication replication;
     fw_debug_draw debug;
 
     // Scratch lists, kept to spare allocations.
     FW_ARRAY(fw_moved_body) moved_bodies;
     FW_ARRAY(fw_carry) carries;
     FW_ARRAY(fw_entity) found;
+    fw_timeline timeline;
 } fw_server;
 
 // server.c
@@ -100,6 +115,7 @@ const fw_move_params *fw_current_move_params(fw_move_convars *convars, fw_level_
 
 // queries.c: brings the space up to date with the entities, and gives it.
 const fw_space *fw_server_space(fw_server *server);
+fw_body fw_body_of(const fw_world *world, const fw_entity_record *record);
 fw_entity fw_find_by_sight(fw_world *world, fw_target_kind kind, const fw_signal *context);
 
 // player_class.c: comes before the game's classes, so that they can build on it.
@@ -110,12 +126,16 @@ fw_server_player *fw_server_player_of(const fw_world *world, fw_entity entity);
 
 // players.c
 void fw_server_join_local_player(fw_server *server);
+// 0 if there is none for a bot or a remote client.
+uint32_t fw_free_player_slot(const fw_server *server);
+// Without a feed it is a bot.
+fw_server_player *fw_server_join(fw_server *server, uint32_t slot, const char *name, fw_feed *feed);
+void fw_name_player(fw_server *server, fw_server_player *player, const char *name);
 void fw_server_drop_player(fw_server *server, fw_server_player *player);
 // Writes the player's place and hull to its entity.
 void fw_publish_player(fw_world *world, fw_server_player *player, bool jumped);
 // If something has placed the player's entity, the player goes there.
 void fw_follow_entity(fw_world *world, fw_server_player *player);
-void fw_force_view(fw_server_player *player, fw_angles angles);
 
 // spawning.c
 void fw_update_player_params(fw_server *server, fw_server_player *player);
@@ -128,8 +148,19 @@ void fw_kill_player(fw_world *world, fw_server_player *player, const fw_damage *
 void fw_watch_health(fw_server *server, fw_server_player *player);
 
 // player_tick.c
-void fw_server_read_commands(fw_server *server);
 void fw_server_run_players(fw_server *server);
+void fw_run_command(fw_server *server, fw_server_player *player, const fw_sent_command *sent);
+
+// commands.c, for a player with a feed: the first comes before the movers step, and the second after.
+void fw_wait_unless_on_time(fw_server *server, fw_server_player *player);
+void fw_run_due_commands(fw_server *server, fw_server_player *player);
+void fw_hold_player(fw_server_player *player);
+
+// projectiles.c: gathering comes before a command, and publishing after it.
+bool fw_create_projectile(void *owner, fw_entity player, fw_flight *flight);
+void fw_gather_projectiles(fw_world *world, fw_server_player *player);
+void fw_publish_projectiles(fw_world *world, fw_server_player *player);
+void fw_remove_projectiles(fw_world *world, fw_server_player *player);
 
 // use.c
 void fw_player_use(fw_world *world, const fw_player *player);
@@ -143,6 +174,38 @@ void fw_server_catch_up_movers(fw_server *server);
 void fw_server_run_touches(fw_server *server);
 void fw_end_touches(fw_world *world, fw_server_player *player);
 
-// snapshot.c
+// feed.c
+fw_feed *fw_feed_of(const fw_world *world, fw_entity player);
+void fw_server_read_commands(fw_server *server);
+
+// messages.c
 void fw_server_send_messages(fw_server *server);
-void fw_server_send_snapshot(fw_server *server);
+// Sends the message in the replication's `scratch`, ahead of those that are queued.
+void fw_feed_send_scratch(const fw_feed *feed);
+void fw_feed_send_roster(const fw_feed *feed);
+void fw_announce_player(fw_server *server, const fw_server_player *player, bool has_left);
+// A temporary event does not go to the remote client that has predicted it.
+void fw_emit_predicted_event(fw_world *world, const fw_game_event *event, fw_entity predicted_by);
+
+// effects.c
+bool fw_trigger_admits(void *world, fw_entity trigger, fw_entity player);
+bool fw_effect_of(void *world, fw_entity source, fw_entity player, fw_move_effect *effect);
+void fw_feed_review_effects(fw_feed *feed);
+
+// capture.c
+void fw_capture_world(fw_server *server);
+// Valid until the next call.
+fw_capture *fw_capture_of(fw_server *server, fw_entity entity);
+// FW_NO_OBJECT if it is not networked.
+uint32_t fw_object_of(const fw_server *server, fw_entity entity);
+// Has every client get it from now on.
+void fw_pin_entity(fw_server *server, fw_entity entity);
+
+// snapshot.c: the last three are the stages of one round.
+void fw_replication_start(fw_server *server);
+void fw_replication_end(fw_server *server);
+// A whole round outside the tick, with nothing sent to remote clients but messages.
+void fw_server_refresh_local_client(fw_server *server);
+void fw_server_find_viewpoints(fw_server *server);
+void fw_server_check_transmit(fw_server *server);
+void fw_server_send_snapshot(fw_server *server, double now);

@@ -1,81 +1,219 @@
-// What the local client is told.
+// A round of snapshots: what each client may see, and sending it.
 #include "server/server.h"
 
 enum {
-    RENDER_MODE_OPAQUE = 0,
-    RENDER_MODE_NOT_DRAWN = 10
+    // A snapshot is lost if any of its datagrams is, so a lossy link gets smaller ones.
+    DATAGRAM_BYTES = 1150,
+    DATAGRAM_LIMIT = 16,
+    MISSED_EVENT_LIMIT = 256,
 };
+#define TOLERABLE_SNAPSHOT_LOSS 0.25
 
-void fw_server_send_messages(fw_server *server) {
-    for (uint32_t i = 0; server->desc.link && i < server->outbox.events.count; i++) {
-        fw_messages_add(&server->desc.link->messages, &server->outbox.events.items[i]);
-    }
-    fw_messages_clear(&server->outbox);
+void fw_replication_start(fw_server *server) {
+    fw_replication *replication = &server->replication;
+    const fw_world_desc *world = &server->world->desc;
+    replication->schema = replication->schema ? replication->schema : fw_schema_build(server->desc.registry);
+    replication->publisher = fw_publisher_create(
+        replication->schema, world->level,
+        &(fw_world_info){++replication->epoch, world->tick_rate, world->first_tick, world->player_slots});
 }
 
-static fw_entity_state state_of(const fw_world *world, const fw_entity_record *record) {
-    fw_entity_state state = {.index = record->handle.index};
-    const fw_common *common = &record->common;
-    if (record->type && common->visible && common->has_brushes && common->render_mode != RENDER_MODE_NOT_DRAWN) {
-        state.model = record->brush_model;
-        state.previous_pose = fw_pose_before_tick(world, record);
-        state.pose = common->pose;
-        state.color = common->color;
-        state.color.a = common->render_mode == RENDER_MODE_OPAQUE ? 255 : common->color.a;
-    }
-    return state;
+void fw_replication_end(fw_server *server) {
+    fw_replication *replication = &server->replication;
+    fw_publisher_destroy(replication->publisher);
+    fw_array_free(&replication->feeds);
+    fw_array_free(&replication->captures);
+    fw_array_free(&replication->orphans);
+    fw_array_free(&replication->effect_sources);
+    fw_array_free(&replication->free_effect_sources);
+    fw_parcels_free(&replication->messages);
+    fw_array_free(&replication->recipients);
+    fw_event_list_free(&replication->temporary_events);
+    fw_array_free(&replication->predicted_by);
+    fw_array_free(&replication->scratch);
+    *replication = (fw_replication){.schema = replication->schema, .epoch = replication->epoch};
 }
 
-static void copy_networked_fields(const fw_server *server, const fw_server_player *player, fw_snapshot *snapshot) {
-    const fw_player_desc *desc = &server->desc.game->player;
-    fw_array_reserve(&snapshot->player_fields, FW_MEM_SERVER, desc->size);
-    snapshot->player_fields.count = (uint32_t)desc->size;
-    memset(snapshot->player_fields.items, 0, desc->size);
-    for (int i = 0; i < desc->field_count; i++) {
-        const fw_field *field = &desc->fields[i];
-        if (field->kind == FW_FIELD_VALUE && (field->flags & FW_NETWORKED)) {
-            size_t size = fw_type_size(field->type) * (size_t)(field->count ? field->count : 1);
-            memcpy(snapshot->player_fields.items + field->offset, (const char *)player->fields + field->offset, size);
+static fw_stamp stamp_of(const fw_world *world) {
+    return (fw_stamp)(world->tick - world->desc.first_tick + 1);
+}
+
+static void look(fw_feed *feed) {
+    fw_world *world = feed->server->world;
+    const fw_player *player = &feed->player->shared;
+    const fw_common *camera = fw_common_of(world, player->camera);
+    fw_viewpoints *viewpoints = &feed->viewpoints;
+    viewpoints->count = 1;
+    viewpoints->points[0] = camera ? camera->pose.origin : fw_player_eye(player);
+    if (feed->server->desc.game->rules.visibility) {
+        feed->server->desc.game->rules.visibility(world, player->entity, viewpoints);
+        viewpoints->count = (int)fw_clamp((float)viewpoints->count, 0, FW_VIEWPOINT_LIMIT);
+    }
+    fw_subscriber_look(feed->subscriber, viewpoints);
+}
+
+void fw_server_find_viewpoints(fw_server *server) {
+    fw_replication *replication = &server->replication;
+    if (replication->feeds.count == 0) {
+        return;
+    }
+    // Remote clients may have had this tick already, so for them a change between ticks belongs to the next.
+    fw_publisher_begin(replication->publisher, stamp_of(server->world) + replication->is_between_ticks);
+    fw_capture_world(server);
+    for (uint32_t i = 0; i < replication->feeds.count; i++) {
+        look(replication->feeds.items[i]);
+    }
+}
+
+// A transmit set is its feed.
+bool fw_is_transmitted(const fw_transmit_set *set, fw_entity entity) {
+    const fw_feed *feed = (const fw_feed *)set;
+    uint32_t object = fw_object_of(feed->server, entity);
+    return object != FW_NO_OBJECT && fw_subscriber_sees(feed->subscriber, object);
+}
+
+void fw_set_transmitted(fw_transmit_set *set, fw_entity entity, bool transmitted) {
+    fw_feed *feed = (fw_feed *)set;
+    uint32_t object = fw_object_of(feed->server, entity);
+    fw_entity player = fw_feed_player(feed);
+    if (object != FW_NO_OBJECT && !fw_entity_equal(entity, player) &&
+        !fw_entity_equal(fw_capture_of(feed->server, entity)->owner, player)) {
+        fw_subscriber_overrule(feed->subscriber, object, transmitted);
+    }
+}
+
+void fw_server_check_transmit(fw_server *server) {
+    const fw_rules *rules = &server->desc.game->rules;
+    for (uint32_t i = 0; i < server->replication.feeds.count && rules->check_transmit; i++) {
+        fw_feed *feed = server->replication.feeds.items[i];
+        rules->check_transmit(server->world, fw_feed_player(feed), (fw_transmit_set *)feed);
+    }
+}
+
+// The local client does not play effects as it predicts.
+static const fw_feed *predictor_of(const fw_server *server, uint32_t event) {
+    const fw_feed *feed = fw_feed_of(server->world, server->replication.predicted_by.items[event]);
+    return feed && feed->channel ? feed : NULL;
+}
+
+static void publish_events(fw_server *server) {
+    fw_replication *replication = &server->replication;
+    for (uint32_t i = 0; i < replication->predicted_by.count; i++) {
+        const fw_game_event *event = &replication->temporary_events.items.items[i];
+        const fw_feed *only = fw_feed_of(server->world, event->recipient);
+        const fw_feed *skipped = predictor_of(server, i);
+        if (only ? only != skipped : fw_entity_is_none(event->recipient)) {
+            fw_publish_event(replication->publisher, event, only ? only->subscriber : NULL,
+                             skipped ? skipped->subscriber : NULL);
         }
     }
 }
 
-static void describe_player(fw_server *server, fw_server_player *player, fw_snapshot *snapshot) {
-    fw_world *world = server->world;
-    fw_follow_entity(world, player);
-    snapshot->tick = world->tick;
-    snapshot->player = player->shared;
-    snapshot->health = fw_common_of(world, player->shared.entity)->health;
-    snapshot->view = player->view;
-    snapshot->view.eye.origin = fw_player_eye(&player->shared);
-    const fw_entity_record *camera = fw_record_of(world, player->shared.camera);
-    if (camera) {
-        snapshot->view.has_camera = true;
-        snapshot->view.previous_eye = fw_pose_before_tick(world, camera);
-        snapshot->view.eye = camera->common.pose;
+static bool may_see(const fw_feed *feed, fw_vec3 point) {
+    const fw_level *level = feed->server->world->desc.level;
+    uint32_t cluster = fw_level_cluster_at(level, point);
+    bool sees = false;
+    for (int i = 0; i < feed->viewpoints.count && !sees; i++) {
+        sees = fw_level_cluster_sees(level, fw_level_cluster_at(level, feed->viewpoints.points[i]), cluster);
     }
-    copy_networked_fields(server, player, snapshot);
+    return sees;
 }
 
-void fw_server_send_snapshot(fw_server *server) {
-    fw_world *world = server->world;
-    fw_local_link *link = server->local_player ? server->desc.link : NULL;
-    if (link) {
-        describe_player(server, server->local_player, &link->snapshot);
-        for (uint32_t i = 0; i < server->debug.shapes.count; i++) {
-            fw_debug_add(&link->debug, &server->debug.shapes.items[i]);
+static void keep_missed_events(fw_feed *feed) {
+    const fw_event_list *events = &feed->server->replication.temporary_events;
+    for (uint32_t i = 0; i < events->items.count && feed->missed_events.items.count < MISSED_EVENT_LIMIT; i++) {
+        const fw_game_event *event = &events->items.items[i];
+        if (predictor_of(feed->server, i) != feed &&
+            (fw_entity_is_none(event->recipient) ? may_see(feed, event->origin)
+                                                 : fw_entity_equal(event->recipient, fw_feed_player(feed)))) {
+            fw_event_list_add(&feed->missed_events, event);
         }
-        link->snapshot_sent = true;
+    }
+}
+
+static void decide_if_due(fw_feed *feed) {
+    const fw_world *world = feed->server->world;
+    double tick = (double)world->tick;
+    feed->is_due = feed->is_ready && tick >= feed->next_snapshot;
+    if (!feed->is_due) {
+        if (feed->is_ready) {
+            keep_missed_events(feed);
+        }
+        return;
+    }
+    double period = feed->update_rate > 0 ? world->desc.tick_rate / feed->update_rate : 0;
+    feed->next_snapshot = fmax(feed->next_snapshot, tick - 1) + period;
+    for (uint32_t i = 0; i < feed->missed_events.items.count; i++) {
+        fw_publish_event(feed->server->replication.publisher, &feed->missed_events.items.items[i], feed->subscriber,
+                         NULL);
+    }
+    if (feed->missed_events.items.count > 0) {
+        fw_event_list_clear(&feed->missed_events);
+    }
+}
+
+static void send_payload(fw_feed *feed, double now) {
+    size_t budget = fw_channel_budget(feed->channel, now);
+    if (budget == 0) {
+        feed->snapshots_choked++;
+        return;
+    }
+    double loss = feed->was_large ? fw_channel_stats_of(feed->channel).loss : 0;
+    size_t datagrams = (size_t)fmax(TOLERABLE_SNAPSHOT_LOSS / fmax(loss, TOLERABLE_SNAPSHOT_LOSS / DATAGRAM_LIMIT), 1);
+    budget = budget < datagrams * DATAGRAM_BYTES ? budget : datagrams * DATAGRAM_BYTES;
+    fw_written_snapshot written = fw_subscriber_write(feed->subscriber, &feed->timing, budget);
+    feed->timing.is_known = false;
+    feed->was_large = written.postponed > 0 || written.bytes.size > DATAGRAM_BYTES;
+    if (!fw_channel_send_payload(feed->channel, now, written.bytes.data, written.bytes.size, written.label)) {
+        fw_subscriber_take_receipt(feed->subscriber, written.label, false);
+    }
+}
+
+static void copy_to_local_client(fw_server *server) {
+    fw_local_link *link = server->desc.link;
+    fw_feed *feed = server->local_player->feed;
+    if (link->client_predicts) {
+        fw_feed_review_effects(feed);
+    }
+    fw_subscriber_copy(feed->subscriber, &link->snapshot);
+    link->snapshot.stamp = stamp_of(server->world);
+    link->snapshot_sent = true;
+    for (uint32_t i = 0; i < server->debug.shapes.count; i++) {
+        fw_debug_add(&link->debug, &server->debug.shapes.items[i]);
+    }
+}
+
+void fw_server_send_snapshot(fw_server *server, double now) {
+    fw_replication *replication = &server->replication;
+    bool is_for_all = !replication->is_between_ticks;
+    for (uint32_t i = 0; i < replication->feeds.count && is_for_all; i++) {
+        decide_if_due(replication->feeds.items[i]);
+    }
+    if (is_for_all || replication->feeds.count == 1) {
+        publish_events(server);
+        fw_event_list_clear(&replication->temporary_events);
+        replication->predicted_by.count = 0;
+    }
+    for (uint32_t i = 0; i < replication->feeds.count && is_for_all; i++) {
+        fw_feed *feed = replication->feeds.items[i];
+        if (feed->channel && feed->is_due) {
+            send_payload(feed, now);
+        }
+        if (feed->channel) {
+            fw_feed_review_effects(feed);
+        }
+    }
+    if (server->local_player) {
+        copy_to_local_client(server);
     }
     server->debug.shapes.count = 0;
+}
 
-    fw_index_list *changes = &world->changes[FW_WATCHER_CLIENTS];
-    for (uint32_t i = 0; i < changes->count; i++) {
-        fw_entity_record *record = fw_record_at(world, changes->items[i]);
-        record->changed[FW_WATCHER_CLIENTS] = false;
-        if (link) {
-            fw_array_push(&link->snapshot.entities, FW_MEM_SERVER, state_of(world, record));
-        }
-    }
-    changes->count = 0;
+void fw_server_refresh_local_client(fw_server *server) {
+    server->replication.is_between_ticks = true;
+    fw_server_send_messages(server);
+    fw_server_find_viewpoints(server);
+    fw_server_check_transmit(server);
+    fw_server_send_snapshot(server, 0);
+    server->replication.is_between_ticks = false;
 }

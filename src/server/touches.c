@@ -63,12 +63,13 @@ static void run_touches(fw_world *world, fw_server_player *player) {
         }
     }
     player->met.count = 0;
-    fw_entity pusher = player->pusher;
-    player->pusher = FW_NO_ENTITY;
+    fw_entity pusher = player->course.pusher;
+    player->course.pusher = FW_NO_ENTITY;
     for (int i = 0; i < player->contacts.touch_count && !player->shared.move.dead; i++) {
         pusher = fw_entity_equal(pusher, player->contacts.touches[i]) ? FW_NO_ENTITY : pusher;
         tell(world, player->contacts.touches[i], TOUCH_ONGOING, entity);
     }
+    player->contacts.touch_count = 0;
     if (!player->shared.move.dead) {
         tell(world, pusher, TOUCH_ONGOING, entity);
     }
@@ -76,7 +77,12 @@ static void run_touches(fw_world *world, fw_server_player *player) {
 
 void fw_server_run_touches(fw_server *server) {
     for (fw_entity entity = FW_NO_ENTITY; (entity = fw_next_player(server->world, entity)).generation;) {
-        run_touches(server->world, fw_server_player_of(server->world, entity));
+        fw_server_player *player = fw_server_player_of(server->world, entity);
+        // One who waits for commands stays in the triggers that they are in.
+        if (player->has_moved) {
+            player->has_moved = false;
+            run_touches(server->world, player);
+        }
     }
 }
 

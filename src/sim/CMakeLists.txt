@@ -1,1 +1,1 @@
-flywheel_layer(sim USES collide move)
+flywheel_layer(sim USES collide move entity)

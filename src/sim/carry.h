@@ -18,7 +18,8 @@ typedef struct fw_carry {
     fw_vec3 origin;
     float turn;       // Of a rider's yaw
     fw_entity pusher; // The last body that ran into it
-    bool blocked;     // It could not give way, and stayed where it was
+    bool is_dead;
+    bool blocked; // It could not give way, and stayed where it was
 } fw_carry;
 
 // The bodies move as one: a mover and its children.

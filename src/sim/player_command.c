@@ -2,12 +2,11 @@
 
 #include "move/move.h"
 
-#define PITCH_LIMIT 89.0f
 #define WISH_LIMIT 10000.0f
 
 void fw_sanitize_command(fw_user_command *command) {
     fw_angles *view = &command->view_angles;
-    *view = (fw_angles){fw_limited(fw_wrap_angle(view->pitch), PITCH_LIMIT), fw_wrap_angle(view->yaw),
+    *view = (fw_angles){fw_limited(fw_wrap_angle(view->pitch), FW_PITCH_LIMIT), fw_wrap_angle(view->yaw),
                         fw_wrap_angle(view->roll)};
     command->forward = fw_limited(command->forward, WISH_LIMIT);
     command->side = fw_limited(command->side, WISH_LIMIT);
@@ -135,8 +134,16 @@ void fw_run_player_command(const fw_command_context *context, fw_player *player,
         .dt = 1 / context->space->tick_rate,
         .first_time = context->first_time,
         .view = &view,
+        .world = context->world,
+        .context = context,
     };
-    fw_vec3 start = fw_sub(player->move.origin, context->carried);
+    fw_course *course = context->course;
+    if (context->view_serial != course->view_serial) {
+        move.command.view_angles = course->forced_view;
+    }
+    fw_vec3 start = fw_sub(player->move.origin, course->carried);
+    course->carried = fw_v3(0, 0, 0);
+    course->tick = command->tick;
     const fw_player_desc *hooks = context->hooks;
 
     if (hooks->pre_think) {
@@ -147,6 +154,7 @@ void fw_run_player_command(const fw_command_context *context, fw_player *player,
         hooks->post_think(&move);
     }
 
+    fw_flights_simulate(context->flights, &move);
     result->events = move.events;
     result->pressed = move.command.buttons & ~player->command.buttons;
     result->teleported = result->view_was_set = false;
@@ -154,4 +162,44 @@ void fw_run_player_command(const fw_command_context *context, fw_player *player,
     player->view_angles = move.command.view_angles;
     find_touches(context, &move, start, result);
     fw_apply_move_effects(context, player, result);
+    if (result->view_was_set) {
+        fw_force_view(player, course, player->view_angles);
+    }
+}
+
+void fw_force_view(fw_player *player, fw_course *course, fw_angles angles) {
+    fw_user_command clamped = {.view_angles = angles};
+    fw_sanitize_command(&clamped);
+    player->view_angles = course->forced_view = clamped.view_angles;
+    course->view_serial = (int)(((uint32_t)course->view_serial + 1) & INT32_MAX);
+}
+
+static void emit(const fw_command_context *context, fw_entity player, const fw_game_event *event) {
+    if (context->first_time) {
+        fw_game_event whole = *event;
+        whole.name = event->name ? event->name : "";
+        whole.text = event->text ? event->text : "";
+        whole.temporary = true;
+        context->emit(context->owner, player, &whole);
+    }
+}
+
+void fw_move_emit_event(const fw_player_move *move, const fw_game_event *event) {
+    emit(move->context, move->player, event);
+}
+
+void fw_announce_move(const fw_command_context *context, const fw_player *player, const fw_move_events *events) {
+    fw_game_event event = {.entity = player->entity, .origin = player->move.origin};
+    const fw_level *level = context->level;
+    if (events->jumped) {
+        event.name = "jump";
+        emit(context, player->entity, &event);
+    }
+    if (events->landed || events->footstep) {
+        event.name = events->landed ? "land" : "footstep";
+        event.text = events->material < level->materials.count ? level->materials.items[events->material].name : "";
+        event.values[0] = events->landed ? events->landing_speed : fw_length(player->move.velocity);
+        event.values[1] = (float)events->surface_flags;
+        emit(context, player->entity, &event);
+    }
 }

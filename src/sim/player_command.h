@@ -2,7 +2,11 @@
 #pragma once
 
 #include "flywheel/player.h"
+#include "sim/course.h"
+#include "sim/flights.h"
 #include "sim/space.h"
+
+#define FW_PITCH_LIMIT 89.0f
 
 enum {
     FW_TOUCH_LIMIT = 256
@@ -10,13 +14,21 @@ enum {
 
 typedef struct fw_command_context {
     const fw_space *space;
+    const fw_level *level;
+    const fw_registry *registry;
     const fw_player_desc *hooks;
+    fw_world *world; // NULL on a client
     bool first_time;
-    // What each side knows of triggers and floors. Neither may change the space.
+    fw_course *course;
+    fw_flights *flights;
+    int view_serial; // The setting of the view that the command's angles start from
     void *owner;
+    // What each side knows of triggers and floors. Neither may change the space.
     bool (*admits)(void *owner, fw_entity trigger, fw_entity player);
     bool (*effect_of)(void *owner, fw_entity source, fw_entity player, fw_move_effect *effect);
-    fw_vec3 carried; // By movers since the last command. Triggers on that way are touched too
+    void (*emit)(void *owner, fw_entity player, const fw_game_event *event);
+    // Gives the flight its data, and on the server its entity.
+    bool (*create_projectile)(void *owner, fw_entity player, fw_flight *flight);
 } fw_command_context;
 
 typedef struct fw_touch {
@@ -38,6 +50,11 @@ void fw_sanitize_command(fw_user_command *command);
 // `fields` is the game's own struct for the player.
 void fw_run_player_command(const fw_command_context *context, fw_player *player, void *fields,
                            const fw_user_command *command, fw_command_result *result);
+
+// Emits the events jump, land and footstep.
+void fw_announce_move(const fw_command_context *context, const fw_player *player, const fw_move_events *events);
+// Commands that were made before the client knew of this keep these angles.
+void fw_force_view(fw_player *player, fw_course *course, fw_angles angles);
 
 // effects.c: what the touched triggers and the floor do to the player, combined so that their order does not matter.
 void fw_apply_move_effects(const fw_command_context *context, fw_player *player, fw_command_result *result);

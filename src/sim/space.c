@@ -19,6 +19,7 @@ void fw_space_put(fw_space *space, const fw_body *body) {
     if (index >= space->bodies.count && body->solid == FW_SOLID_NOT) {
         return;
     }
+    space->changes++;
     while (space->bodies.count <= index) {
         fw_array_push(&space->bodies, FW_MEM_COLLISION, (fw_body){0});
     }
@@ -87,6 +88,7 @@ static void gather_body(const fw_body *body, void *user) {
 
 void fw_space_find_nearby(const fw_space *space, fw_bounds bounds, fw_entity ignored, fw_nearby *nearby) {
     nearby->bounds = bounds;
+    nearby->changes = space->changes;
     nearby->count = 0;
     fw_space_visit(space, &space->solids, &(fw_sweep){.box = bounds}, gather_body, &(gathering){nearby, ignored});
 }
@@ -94,7 +96,7 @@ void fw_space_find_nearby(const fw_space *space, fw_bounds bounds, fw_entity ign
 static void visit_solids(const fw_space *space, const fw_nearby *nearby, const fw_sweep *sweep,
                          void (*visit)(const fw_body *body, void *user), void *user) {
     fw_bounds swept = fw_bounds_union(fw_bounds_move(sweep->box, sweep->start), fw_bounds_move(sweep->box, sweep->end));
-    if (!nearby || !holds(nearby->bounds, swept)) {
+    if (!nearby || nearby->changes != space->changes || !holds(nearby->bounds, swept)) {
         fw_space_visit(space, &space->solids, sweep, visit, user);
         return;
     }

@@ -27,6 +27,7 @@ typedef struct fw_space {
     bool has_ladders;
     FW_ARRAY(fw_body) bodies; // By entity index
     fw_box_tree solids, triggers;
+    uint64_t changes;
 } fw_space;
 
 // Adds, changes or, with FW_SOLID_NOT, removes the body at its entity's index.
@@ -39,10 +40,11 @@ enum {
     FW_NEARBY_LIMIT = 32
 };
 
-// The solid bodies in a region, so that a run of short traces there walks the tree once. It is good until the space
-// changes. If there are too many, its bounds are empty.
+// The solid bodies in a region, so that a run of short traces there walks the tree once. It is ignored once the
+// space changes. If there are too many, its bounds are empty.
 typedef struct fw_nearby {
     fw_bounds bounds;
+    uint64_t changes; // The space's, when it was made
     uint32_t count;
     const fw_body *bodies[FW_NEARBY_LIMIT];
 } fw_nearby;
