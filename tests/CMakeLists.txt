@@ -7,7 +7,7 @@ target_compile_definitions(test_support PUBLIC
   TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TEST_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 target_link_libraries(test_support PUBLIC flywheel_base PkgConfig::CMOCKA)
 
-add_library(test_play STATIC support/play.c)
+add_library(test_play STATIC support/match.c support/play.c)
 flywheel_own_code(test_play)
 target_link_libraries(test_play PUBLIC test_support flywheel_engine)
 

@@ -37,7 +37,8 @@ bool fw_deal_damage(fw_world *world, fw_entity victim, const fw_damage *damage);
 
 /// Something that happened, for game systems and clients to hear of. Later releases add members at the end.
 typedef struct fw_game_event {
-    const char *name;    ///< The engine's own are player_spawn, player_hurt, player_death, footstep, jump and land
+    const char
+        *name; ///< The engine's own are player_spawn, player_hurt, player_death, player_say, footstep, jump, land
     fw_entity entity;    ///< Whom it is about
     fw_entity other;     ///< Who caused it
     fw_entity recipient; ///< The one player whose client hears it; none for all
@@ -81,6 +82,9 @@ typedef struct fw_player_info {
 
 /// NULL if the entity is not a player.
 const fw_player_info *fw_player_info_of(const fw_world *world, fw_entity player);
+/// The value that a player's client has for an FW_CVAR_USERINFO convar: one printable line, which a remote client may
+/// have made up. NULL if it gave none, and for a bot. Valid until the tick ends or the value changes.
+const char *fw_userinfo(const fw_world *world, fw_entity player, const char *name);
 
 /// A client gets what may be seen from any of these.
 typedef struct fw_viewpoints {

@@ -78,6 +78,9 @@ static void create_console(fw_engine *engine, fw_role role) {
         .answer = fw_answer_console_request,
         .map_is_pending = map_is_pending,
         .local_player = local_player,
+        .is_connecting = fw_is_connecting,
+        .forward = fw_forward_command,
+        .convar_changed = fw_tell_convar_change,
     });
     fw_add_engine_commands(engine);
     fw_create_scripts(engine);
@@ -90,6 +93,7 @@ static void create_console(fw_engine *engine, fw_role role) {
             fw_client_create(&(fw_client_desc){engine->console, &engine->game->client, &engine->game->player,
                                                engine->registry, &engine->link, &engine->stages});
     }
+    fw_start_network(engine);
     if (engine->owner.add_commands) {
         engine->owner.add_commands(engine->owner.user, engine->console);
     }
@@ -168,7 +172,7 @@ void fw_engine_destroy(fw_engine *engine) {
     engine->in_frame = true;
     if (engine->was_set_up) {
         fw_call_hook(engine, engine->game->shutdown, "shutdown");
-        fw_unload_map(engine);
+        fw_leave_network(engine, "quit", "the server has shut down");
     }
     fw_stop_modules(engine);
     fw_engine_set_host_hooks(engine, NULL);

@@ -9,6 +9,7 @@
 #include "engine/host_hooks.h"
 #include "flywheel/engine.h"
 #include "level/level.h"
+#include "net/port.h"
 #include "vfs/vfs.h"
 
 // Seconds. A loop that measures its own frames reports none as longer.
@@ -28,6 +29,8 @@ typedef struct fw_engine_owner {
     // Loaded unless a config or the commands ask for another.
     const char *start_map;
     const char *required_map; // Its first load counts as the first map, even if another came before
+    // Whether a server opens its port even though neither `ip` nor `hostport` was set.
+    bool may_listen;
 } fw_engine_owner;
 
 fw_engine *fw_engine_create_owned(const fw_engine_desc *desc, const fw_engine_owner *owner);
@@ -49,7 +52,8 @@ uint32_t fw_engine_load_generation(const fw_engine *engine);
 // As it was asked for, without an extension; "" while no map is loaded.
 const char *fw_engine_map_name(const fw_engine *engine);
 bool fw_engine_map_is_pending(const fw_engine *engine);
-// Whether a map failed to load before any had loaded. An engine with an owner then wants to quit.
+// Whether the first map failed to load, or a dedicated server could not open its port. An engine with an owner then
+// wants to quit.
 bool fw_engine_first_map_failed(const fw_engine *engine);
 
 // What the HUD shows of the local player.
@@ -75,3 +79,32 @@ typedef struct fw_net_readout {
 } fw_net_readout;
 
 fw_net_readout fw_engine_net_readout(const fw_engine *engine);
+
+// Gives ports instead of UDP, such as those of a network in memory.
+typedef struct fw_port_opener {
+    void *user;
+    fw_port *(*open)(void *user, const fw_address *local, fw_error *error);
+} fw_port_opener;
+
+// Before the first frame.
+void fw_engine_set_port_opener(fw_engine *engine, fw_port_opener opener);
+// Whether it is a remote server's client, or on its way to being one.
+bool fw_engine_is_remote(const fw_engine *engine);
+// Whether another program depends on its frames keeping to real time.
+bool fw_engine_has_company(const fw_engine *engine);
+
+enum {
+    FW_NOTICE_SIZE = 640,
+    FW_CHAT_HISTORY = 8,
+};
+
+// What the player should know of the connection: that it is being made, is silent, or why it ended. False if nothing.
+bool fw_engine_notice(const fw_engine *engine, char text[FW_NOTICE_SIZE]);
+
+typedef struct fw_chat_line {
+    double time;
+    char text[320];
+} fw_chat_line;
+
+// Counting back from the newest, with its age in seconds. NULL past the oldest that is kept.
+const fw_chat_line *fw_engine_chat_line(const fw_engine *engine, uint32_t back, double *age);

@@ -8,6 +8,8 @@ enum {
 
 // Frames that add up to a tick exactly must not fall short of it by their rounding.
 #define TICK_TOLERANCE 1e-9
+// Seconds. While a remote client plays, acks ride on its commands unless none has gone for so long.
+#define LONGEST_ACK_DELAY 0.11
 
 void fw_engine_mark_stage(fw_engine *engine, fw_stage stage) {
     fw_mark_stage(&engine->stages, stage);
@@ -25,7 +27,9 @@ static void take_input(fw_engine *engine, const fw_input *input) {
         controls->input.mouse_x += taken ? 0 : unused_motion;
     }
     engine->input_was_taken = taken;
-    engine->paused = taken && engine->client && fw_convar_bool(engine->pause_on_menu);
+    const fw_network *network = &engine->network;
+    bool is_alone = !network->session && network->peers.all.count == 0;
+    engine->paused = taken && is_alone && engine->client && fw_convar_bool(engine->pause_on_menu);
 }
 
 static int take_due_ticks(fw_engine *engine, double real_dt, bool one_tick) {
@@ -48,7 +52,7 @@ static void send_input(fw_engine *engine) {
     fw_engine_mark_stage(engine, FW_STAGE_INPUT_CREATE_MOVE);
     fw_client_create_move(engine->client);
     fw_engine_mark_stage(engine, FW_STAGE_INPUT_SEND);
-    fw_client_send_command(engine->client, 0);
+    fw_client_send_command(engine->client, engine->network.clock);
 }
 
 static void update_clients(fw_engine *engine) {
@@ -62,7 +66,8 @@ static void update_clients(fw_engine *engine) {
     fw_engine_mark_stage(engine, FW_STAGE_SERVER_CHECK_TRANSMIT);
     fw_server_check_transmit(server);
     fw_engine_mark_stage(engine, FW_STAGE_SERVER_SNAPSHOT);
-    fw_server_send_snapshot(server, 0);
+    fw_server_send_snapshot(server, engine->network.clock);
+    fw_peers_flush(&engine->network.peers, engine->network.clock);
     engine->world_was_edited = false;
     fw_engine_mark_stage(engine, FW_STAGE_SERVER_POST_SEND);
     if (engine->game->post_send) {
@@ -72,6 +77,7 @@ static void update_clients(fw_engine *engine) {
 
 static void run_due_tick(fw_engine *engine, bool last) {
     fw_engine_mark_stage(engine, FW_STAGE_NET_POLL);
+    fw_peers_poll(&engine->network.peers, engine->network.clock);
     if (engine->client) {
         send_input(engine);
     }
@@ -82,6 +88,7 @@ static void run_due_tick(fw_engine *engine, bool last) {
         }
     }
     fw_engine_mark_stage(engine, FW_STAGE_SERVER_READ);
+    fw_peers_read(&engine->network.peers);
     fw_server_read_commands(engine->server);
     fw_engine_mark_stage(engine, FW_STAGE_SERVER_PLUGINS);
     fw_run_tick(engine);
@@ -91,6 +98,45 @@ static void run_due_tick(fw_engine *engine, bool last) {
     if (engine->client) {
         fw_engine_mark_stage(engine, FW_STAGE_CLIENT_READ);
         fw_client_read(engine->client);
+    }
+}
+
+static void run_server_ticks(fw_engine *engine, int ticks) {
+    fw_network *network = &engine->network;
+    for (int number = 1; number <= ticks; number++) {
+        double start = fw_os_time();
+        run_due_tick(engine, number == ticks);
+        fw_count_tick_time(&network->tick_times, fw_os_time() - start);
+    }
+    if (ticks == 0) {
+        fw_engine_mark_stage(engine, FW_STAGE_NET_POLL);
+        fw_peers_poll(&network->peers, network->clock);
+    }
+    if (engine->paused) {
+        fw_peers_flush(&network->peers, network->clock); // So that a first client can connect, which ends the pause
+    }
+    if (engine->world_was_edited) {
+        fw_refresh_client(engine);
+    }
+}
+
+// A frame with no tick goes round once, without the input.
+static void run_remote_ticks(fw_engine *engine, fw_session *session) {
+    fw_network *network = &engine->network;
+    int ticks = fw_client_take_due_ticks(engine->client, network->clock);
+    for (int done = 0; done == 0 || (done < ticks && !session->has_ended); done++) {
+        fw_engine_mark_stage(engine, FW_STAGE_NET_POLL);
+        fw_session_poll(session, network->clock);
+        if (ticks > 0) {
+            send_input(engine);
+        }
+        if (ticks > 0 || !fw_client_is_playing(engine->client) ||
+            network->clock - network->flushed_at > LONGEST_ACK_DELAY) {
+            fw_session_flush(session, network->clock);
+            network->flushed_at = network->clock;
+        }
+        fw_engine_mark_stage(engine, FW_STAGE_CLIENT_READ);
+        fw_session_read(session);
     }
 }
 
@@ -140,6 +186,7 @@ static void present(fw_engine *engine, float dt) {
 }
 
 static void run_frame(fw_engine *engine, double real_dt, bool one_tick, const fw_input *input) {
+    engine->network.clock += real_dt;
     fw_engine_mark_stage(engine, FW_STAGE_FRAME_LOGS);
     fw_log_drain();
     fw_engine_mark_stage(engine, FW_STAGE_FRAME_CONSOLE);
@@ -148,15 +195,10 @@ static void run_frame(fw_engine *engine, double real_dt, bool one_tick, const fw
     fw_engine_mark_stage(engine, FW_STAGE_FRAME_PENDING_MAP);
     fw_load_pending_map(engine);
 
-    int ticks = take_due_ticks(engine, real_dt, one_tick);
-    for (int number = 1; number <= ticks; number++) {
-        run_due_tick(engine, number == ticks);
-    }
-    if (ticks == 0) {
-        fw_engine_mark_stage(engine, FW_STAGE_NET_POLL);
-    }
-    if (engine->world_was_edited) {
-        fw_refresh_client(engine);
+    if (engine->network.session) {
+        run_remote_ticks(engine, engine->network.session);
+    } else {
+        run_server_ticks(engine, take_due_ticks(engine, real_dt, one_tick));
     }
 
     if (engine->client) {
@@ -186,10 +228,13 @@ void fw_engine_step(fw_engine *engine) {
 }
 
 float fw_engine_alpha(const fw_engine *engine) {
-    return fw_clamp((float)engine->due_ticks, 0, 1);
+    return engine->network.session ? fw_client_alpha(engine->client) : fw_clamp((float)engine->due_ticks, 0, 1);
 }
 
 double fw_engine_tick_interval(const fw_engine *engine) {
+    if (engine->network.session && fw_client_tick_rate(engine->client) > 0) {
+        return 1 / fw_client_tick_rate(engine->client);
+    }
     return 1 / (fw_engine_map_is_pending(engine) ? fw_convar_float(engine->server->tick_rate)
                                                  : fw_server_tick_rate(engine->server));
 }

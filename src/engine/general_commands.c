@@ -8,18 +8,27 @@ static bool load_map(const fw_engine_call *call) {
     if (call->count == 0 || !*call->arguments[0]) {
         return false;
     }
-    fw_engine_request_map(call->engine, call->arguments[0]);
+    // That file runs with each load, so the server would load maps for ever.
+    const char *config = fw_console_running_config(call->engine->console);
+    if (config && fw_name_equal(config, "cfg/server.cfg") && !call->engine->client &&
+        (call->engine->level || call->engine->runs_server_config)) {
+        fw_print("%s does not change the map, as it runs with every map", config);
+    } else {
+        fw_engine_request_map(call->engine, call->arguments[0]);
+    }
     return true;
+}
+
+static bool change_level(const fw_engine_call *call) {
+    if (fw_engine_is_remote(call->engine)) {
+        fw_warn("changelevel: only the server can do that");
+        return true;
+    }
+    return load_map(call);
 }
 
 static bool restart(const fw_engine_call *call) {
     fw_engine_request_map(call->engine, call->engine->level->path + strlen("maps/"));
-    return true;
-}
-
-static bool disconnect(const fw_engine_call *call) {
-    call->engine->pending_map[0] = 0;
-    call->engine->unload_pending = true;
     return true;
 }
 
@@ -74,33 +83,9 @@ static bool trace_stages(const fw_engine_call *call) {
     return true;
 }
 
-static bool print_status(const fw_engine_call *call) {
-    const fw_server *server = call->engine->server;
-    fw_print("hostname: %s", fw_convar_text(fw_find_convar(call->engine->console, "hostname")));
-    fw_print("map: %s", call->engine->map_name);
-    fw_print("tick: %" PRId64 " at %g a second", call->world->tick, fw_server_tick_rate(server));
-    fw_print("players: %u of %u", server->players.count, call->world->desc.player_slots);
-    fw_print("entities: %u", call->world->entity_count);
-    return true;
-}
-
-static bool say(const fw_engine_call *call) {
-    bool quoted = call->count == 1 && *call->raw == '"';
-    fw_print("Console: %s", quoted ? call->arguments[0] : call->raw);
-    return true;
-}
-
 static bool print_state_hash(const fw_engine_call *call) {
     fw_print("state_hash %" PRId64 " %016" PRIx64, call->world->tick,
              fw_scripts_hash(call->engine->scripts, fw_server_state_hash(call->engine->server)));
-    return true;
-}
-
-static bool print_net_stats(const fw_engine_call *call) {
-    const fw_client *client = call->engine->client;
-    // The local link answers each command in its own frame, so nothing is ever predicted over it.
-    fw_print("commands %" PRIu64 " snapshots %" PRIu64 " predicted_commands 0 prediction_errors 0",
-             client ? client->stats.commands : 0, client ? client->stats.snapshots : 0);
     return true;
 }
 
@@ -121,9 +106,8 @@ static bool trace_world(const fw_engine_call *call) {
 // clang-format off
 const fw_engine_command fw_general_commands[] = {
     {"map", "NAME", "load a map from maps/", .run = load_map},
-    {"changelevel", "NAME", "go on to another map", .run = load_map},
+    {"changelevel", "NAME", "go on to another map, with the same clients", .run = change_level},
     {"restart", "", "load the running map again", restart, .needs = FW_NEEDS_WORLD},
-    {"disconnect", "", "leave the map", .run = disconnect},
     {"quit", "", "stop the program", .run = quit},
     {"exit", "", "stop the program", .run = quit},
     {"maps", "[TEXT]", "list the maps, or those with this in their name", .run = list_maps},
@@ -131,10 +115,7 @@ const fw_engine_command fw_general_commands[] = {
     {"version", "", "print the engine's version", .run = print_version},
     {"mem", "", "print the memory in use, by tag", .run = print_memory},
     {"host_trace", "[FRAMES]", "print every stage of the next frames", .run = trace_stages},
-    {"status", "", "describe the server", print_status, .needs = FW_NEEDS_WORLD},
-    {"say", "TEXT", "say something to the players", .run = say},
     {"sv_state_hash", "", "print the tick and a hash of the simulation", print_state_hash, .needs = FW_NEEDS_WORLD},
-    {"net_stats", "", "print the link's counters", .run = print_net_stats},
     {"trace_world", "SX SY SZ EX EY EZ [MINS MAXS]", "sweep a ray or a box through what is solid to players in the level",
      trace_world, .needs = FW_NEEDS_WORLD},
     {0},

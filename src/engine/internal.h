@@ -3,6 +3,7 @@
 
 #include "client/client.h"
 #include "engine/engine.h"
+#include "engine/network.h"
 #include "script/script.h"
 #include "server/server.h"
 
@@ -29,6 +30,7 @@ struct fw_engine {
     fw_scripts *scripts;
     fw_client *client; // NULL on a dedicated server
     fw_local_link link;
+    fw_network network;
     fw_systems systems;
     FW_ARRAY(fw_running_module) modules;
     uint32_t modules_started;
@@ -39,6 +41,7 @@ struct fw_engine {
 
     char pending_map[FW_VFS_PATH_SIZE], map_name[FW_VFS_PATH_SIZE];
     bool unload_pending;
+    bool runs_server_config;
     fw_level *level;
     fw_collision *collision;
     uint32_t load_generation;
@@ -63,6 +66,8 @@ void fw_stop_modules(fw_engine *engine);
 // maps.c
 void fw_load_pending_map(fw_engine *engine);
 void fw_unload_map(fw_engine *engine);
+// Takes over a level in place of the last one, with no server or client started on it yet.
+void fw_adopt_level(fw_engine *engine, fw_level *level);
 // Shows the client the world as it is, outside the tick: after a load, and after a command while no tick runs.
 void fw_refresh_client(fw_engine *engine);
 
@@ -73,12 +78,14 @@ void fw_run_tick(fw_engine *engine);
 enum {
     FW_NEEDS_WORLD = 1 << 0,
     FW_NEEDS_PLAYER = 1 << 1,
+    FW_ONLY_READS_PLAYER = 1 << 2, // So a remote client answers it from its own prediction
 };
 
 typedef struct fw_engine_call {
     fw_engine *engine;
     fw_world *world;
     fw_server_player *player; // Who issued it, if anyone
+    const fw_player *shown;   // The same, or on a remote client the predicted player
     const char *raw;
     int count; // Of arguments
     const char *const *arguments;
@@ -95,10 +102,11 @@ typedef struct fw_engine_command {
 } fw_engine_command;
 
 // Each ends with a row of zeros.
-extern const fw_engine_command fw_general_commands[], fw_player_commands[], fw_entity_commands[];
+extern const fw_engine_command fw_general_commands[], fw_player_commands[], fw_entity_commands[], fw_net_commands[];
 
 void fw_add_engine_commands(fw_engine *engine);
 void fw_add_entity_completers(fw_engine *engine);
+bool fw_forward_command(void *user, const char *name, const char *command);
 bool fw_answer_console_request(void *user, const fw_request *request);
 void fw_answer_entity_request(void *user, const fw_request *request);
 void fw_hand_requests_to_host(fw_engine *engine);

@@ -9,12 +9,14 @@ void fw_engine_request_map(fw_engine *engine, const char *name) {
         return;
     }
     fw_copy_text(engine->pending_map, sizeof engine->pending_map, name);
+    engine->network.connect_pending = false;
 }
 
 void fw_unload_map(fw_engine *engine) {
     if (!engine->level) {
         return;
     }
+    fw_peers_end_map(&engine->network.peers);
     fw_server_end_map(engine->server);
     fw_scripts_end_map(engine->scripts);
     fw_link_free(&engine->link);
@@ -41,7 +43,7 @@ void fw_refresh_client(fw_engine *engine) {
     }
 }
 
-static void start_map(fw_engine *engine, fw_level *level) {
+void fw_adopt_level(fw_engine *engine, fw_level *level) {
     fw_unload_map(engine);
     engine->level = level;
     engine->collision = fw_collision_build(level, &(fw_collision_options){.jobs = engine->jobs});
@@ -52,7 +54,10 @@ static void start_map(fw_engine *engine, fw_level *level) {
     if (extension) {
         *extension = 0;
     }
+}
 
+static void start_map(fw_engine *engine, fw_level *level) {
+    fw_adopt_level(engine, level);
     fw_server_start_map(engine->server, level, engine->collision);
     fw_print("Loaded %s", level->path);
     fw_call_hook(engine, engine->game->map_loaded, "map_loaded");
@@ -60,15 +65,40 @@ static void start_map(fw_engine *engine, fw_level *level) {
     if (engine->client) {
         fw_client_start_map(engine->client, level, engine->collision);
         fw_server_join_local_player(engine->server);
+        fw_name_local_player(engine);
         fw_refresh_client(engine);
     }
+    fw_peers_start_map(&engine->network.peers);
+}
+
+// The map still counts as pending, so that commands which need it wait. False if a dedicated server has no port.
+static bool prepare_to_serve(fw_engine *engine) {
+    if (fw_engine_is_remote(engine)) {
+        fw_leave_network(engine, "disconnected", "");
+    }
+    *engine->network.farewell = 0;
+    if (!fw_update_server_port(engine) && !engine->client) {
+        engine->first_map_failed = true;
+        engine->wants_quit |= engine->has_owner;
+        return false;
+    }
+    if (!engine->client) {
+        engine->runs_server_config = true;
+        fw_console_run_first(engine->console, "execifexists server.cfg");
+        engine->runs_server_config = false;
+    }
+    return true;
 }
 
 void fw_load_pending_map(fw_engine *engine) {
     if (engine->unload_pending) {
         engine->unload_pending = false;
-        fw_unload_map(engine);
+        if (fw_engine_is_remote(engine)) {
+            fw_print("Disconnected from %s", engine->network.host);
+        }
+        fw_leave_network(engine, "disconnected", "the server has closed the game");
     }
+    fw_follow_connection(engine);
     if (!fw_engine_map_is_pending(engine)) {
         return;
     }
@@ -82,6 +112,9 @@ void fw_load_pending_map(fw_engine *engine) {
         fw_log(FW_LOG_ERROR, "cannot load the map '%s': %s", engine->pending_map, error.message);
         engine->first_map_failed |= required || engine->load_generation == 0;
         engine->wants_quit |= engine->load_generation == 0 && engine->has_owner;
+    } else if (!prepare_to_serve(engine)) {
+        fw_level_destroy(level);
+        level = NULL;
     }
     engine->pending_map[0] = 0;
     if (level) {

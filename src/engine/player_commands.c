@@ -36,8 +36,8 @@ static bool set_velocity(const fw_engine_call *call) {
 #define THREE(a, b, c) ((a) + 0.0f), ((b) + 0.0f), ((c) + 0.0f)
 
 static void print_pose(const fw_engine_call *call, const char *suffix) {
-    fw_vec3 feet = call->player->shared.move.origin;
-    fw_angles view = call->player->shared.view_angles;
+    fw_vec3 feet = call->shown->move.origin;
+    fw_angles view = call->shown->view_angles;
     fw_print("setpos%s %.6f %.6f %.6f;setang%s %.6f %.6f %.6f", suffix, THREE(feet.x, feet.y, feet.z), suffix,
              THREE(view.pitch, view.yaw, view.roll));
 }
@@ -53,7 +53,7 @@ static bool get_exact_position(const fw_engine_call *call) {
 }
 
 static bool get_velocity(const fw_engine_call *call) {
-    fw_vec3 velocity = call->player->shared.move.velocity;
+    fw_vec3 velocity = call->shown->move.velocity;
     fw_print("setvel %.6f %.6f %.6f", THREE(velocity.x, velocity.y, velocity.z));
     return true;
 }
@@ -91,18 +91,21 @@ static bool hurt_self(const fw_engine_call *call) {
     return true;
 }
 
+#define CHEAT (FW_CVAR_PLAYER_COMMAND | FW_CVAR_CHEAT)
+#define READS (FW_NEEDS_PLAYER | FW_ONLY_READS_PLAYER)
+
 const fw_engine_command fw_player_commands[] = {
-    {"setpos", "X Y [Z]", "put your feet there", set_position, FW_NEEDS_PLAYER, FW_CVAR_CHEAT},
-    {"setpos_exact", "X Y [Z]", "put your feet there", set_position, FW_NEEDS_PLAYER, FW_CVAR_CHEAT},
-    {"setang", "PITCH YAW [ROLL]", "look that way", set_angles, FW_NEEDS_PLAYER, FW_CVAR_CHEAT},
-    {"setang_exact", "PITCH YAW [ROLL]", "look that way", set_angles, FW_NEEDS_PLAYER, FW_CVAR_CHEAT},
-    {"setvel", "X Y Z", "set your velocity", set_velocity, FW_NEEDS_PLAYER, FW_CVAR_CHEAT},
-    {"getpos", "", "print your feet and view as commands", get_position, FW_NEEDS_PLAYER, 0},
-    {"getpos_exact", "", "print your feet and view as commands", get_exact_position, FW_NEEDS_PLAYER, 0},
-    {"getvel", "", "print your velocity as a command", get_velocity, FW_NEEDS_PLAYER, 0},
-    {"noclip", "[0|1]", "fly through walls", toggle_noclip, FW_NEEDS_PLAYER, FW_CVAR_CHEAT},
-    {"god", "[0|1]", "take no damage", toggle_god, FW_NEEDS_PLAYER, FW_CVAR_CHEAT},
-    {"kill", "", "die, and so respawn", kill_self, FW_NEEDS_PLAYER, 0},
-    {"hurtme", "AMOUNT", "take damage", hurt_self, FW_NEEDS_PLAYER, FW_CVAR_CHEAT},
+    {"setpos", "X Y [Z]", "put your feet there", set_position, FW_NEEDS_PLAYER, CHEAT},
+    {"setpos_exact", "X Y [Z]", "put your feet there", set_position, FW_NEEDS_PLAYER, CHEAT},
+    {"setang", "PITCH YAW [ROLL]", "look that way", set_angles, FW_NEEDS_PLAYER, CHEAT},
+    {"setang_exact", "PITCH YAW [ROLL]", "look that way", set_angles, FW_NEEDS_PLAYER, CHEAT},
+    {"setvel", "X Y Z", "set your velocity", set_velocity, FW_NEEDS_PLAYER, CHEAT},
+    {"getpos", "", "print your feet and view as commands", get_position, READS, FW_CVAR_PLAYER_COMMAND},
+    {"getpos_exact", "", "print your feet and view as commands", get_exact_position, READS, FW_CVAR_PLAYER_COMMAND},
+    {"getvel", "", "print your velocity as a command", get_velocity, READS, FW_CVAR_PLAYER_COMMAND},
+    {"noclip", "[0|1]", "fly through walls", toggle_noclip, FW_NEEDS_PLAYER, CHEAT},
+    {"god", "[0|1]", "take no damage", toggle_god, FW_NEEDS_PLAYER, CHEAT},
+    {"kill", "", "die, and so respawn", kill_self, FW_NEEDS_PLAYER, FW_CVAR_PLAYER_COMMAND},
+    {"hurtme", "AMOUNT", "take damage", hurt_self, FW_NEEDS_PLAYER, CHEAT},
     {0},
 };

@@ -3,7 +3,7 @@
 #include "formats/level_file.h"
 
 static const fw_engine_command *const command_tables[] = {fw_general_commands, fw_player_commands, fw_entity_commands,
-                                                          fw_lua_commands};
+                                                          fw_lua_commands, fw_net_commands};
 
 // The engine's, though it has neither sound nor rigid bodies yet: a game must not come to depend on getting them.
 static const char *const reserved_kinds[] = {"play_sound", "stop_sound", "phys_wake", "phys_sleep"};
@@ -80,14 +80,37 @@ bool fw_call_floats(const fw_engine_call *call, int first, float *values, int co
     return read;
 }
 
+bool fw_forward_command(void *user, const char *name, const char *command) {
+    fw_session *session = ((fw_engine *)user)->network.session;
+    const fw_engine_command *own = session ? find_command(name) : NULL;
+    if (!session || (own && own->needs & FW_ONLY_READS_PLAYER)) {
+        return false;
+    }
+    fw_session_send_command(session, command);
+    return true;
+}
+
+// The console has sent those that were typed, so this is for fw_engine_request().
+static bool forward_request(fw_engine *engine, const fw_engine_command *command, const fw_request *request) {
+    char text[FW_CONSOLE_COMMAND_SIZE];
+    fw_format(text, sizeof text, "%s %s", command->name, request->payload);
+    return command->flags & FW_CVAR_PLAYER_COMMAND && fw_forward_command(engine, command->name, text);
+}
+
 static void run_command(fw_engine *engine, const fw_engine_command *command, const fw_request *request) {
-    fw_world *world = engine->server->world;
-    fw_server_player *player = world ? fw_server_player_of(world, request->player) : NULL;
-    if (command->needs && !world) {
-        fw_warn("%s: no map is loaded", command->name);
+    bool is_remote = fw_engine_is_remote(engine);
+    if (is_remote && forward_request(engine, command, request)) {
         return;
     }
-    if ((command->needs & FW_NEEDS_PLAYER) && !player) {
+    fw_world *world = engine->server->world;
+    fw_server_player *player = world ? fw_server_player_of(world, request->player) : NULL;
+    const fw_player *shown = is_remote ? fw_client_player(engine->client) : player ? &player->shared : NULL;
+    if (command->needs && !world && !(shown && command->needs & FW_ONLY_READS_PLAYER)) {
+        fw_warn("%s: %s", command->name,
+                is_remote && engine->level ? "only the server can do that" : "no map is loaded");
+        return;
+    }
+    if ((command->needs & FW_NEEDS_PLAYER) && !shown) {
         fw_warn("%s: there is no local player", command->name);
         return;
     }
@@ -97,7 +120,7 @@ static void run_command(fw_engine *engine, const fw_engine_command *command, con
     fw_words words;
     bool split = fw_split_words(request->payload, &words);
     if (!command->run(
-            &(fw_engine_call){engine, world, player, request->payload, split ? words.count : 0, words.items})) {
+            &(fw_engine_call){engine, world, player, shown, request->payload, split ? words.count : 0, words.items})) {
         fw_warn("usage: %s %s", command->name, command->usage);
     }
     engine->world_was_edited |= command->needs && (command->flags & FW_CVAR_CHEAT);

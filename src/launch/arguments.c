@@ -7,7 +7,7 @@
     "  --content DIR     mount a folder and the archives in it, over the built-in content\n"                           \
     "  --vault FILE      mount one archive\n"                                                                          \
     "  --user-dir DIR    where configs, screenshots and crash logs are written\n"                                      \
-    "  --headless N      run N ticks with no devices, as fast as possible, then exit\n"                                \
+    "  --headless N      run N ticks with no devices, as fast as possible when alone, then exit\n"                     \
     "  -maxplayers N     places for players, 1 to 512\n"                                                               \
     "  --help, --version\n"                                                                                            \
     "  +command args     a console command, such as +map start, +forward or +-forward"
@@ -15,7 +15,7 @@
 const char *fw_usage(bool dedicated) {
     return dedicated ? "options:\n"
                        "  --bind ADDRESS    the address to serve on\n"
-                       "  --port N          the port to serve on\n" COMMON_OPTIONS
+                       "  --port N          the UDP port to serve on; 0 picks a free one\n" COMMON_OPTIONS
                      : "options:\n" COMMON_OPTIONS;
 }
 
@@ -50,6 +50,7 @@ static bool read_option(const char *option, const char *value, fw_arguments *arg
     if (strcmp(option, "--port") == 0) {
         bool valid = read_whole(option, value, 0, UINT16_MAX, &number, error);
         fw_string_format(&arguments->commands, "hostport %d\n", (int)number);
+        arguments->names_port = true;
         return valid;
     }
     if (strcmp(option, "-maxplayers") == 0) {

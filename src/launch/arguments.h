@@ -11,6 +11,7 @@ typedef struct fw_arguments {
     int64_t headless_frames; // Below zero if not given
     const char *first_map;   // Of the first `+map`, or NULL
     fw_string commands;      // As console text
+    bool names_port;         // --port was given
     bool wants_help, wants_version;
 } fw_arguments;
 

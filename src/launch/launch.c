@@ -27,10 +27,6 @@ static void add_commands(void *user, fw_console *console) {
     self->binds = fw_binds_create(console);
     if (self->front) {
         self->host = self->front->create(console, self->binds);
-    } else {
-        fw_add_convar(console, &(fw_convar_desc){"ip", "", .help = "The address to serve on, from --bind"});
-        fw_add_convar(console, &(fw_convar_desc){"hostport", "27015", "The port to serve on, from --port",
-                                                 FW_CVAR_INTEGER, .max = UINT16_MAX});
     }
 }
 
@@ -138,7 +134,8 @@ static int run_engine(const fw_game *game, const fw_front *front, const fw_argum
     };
     fw_engine *engine =
         fw_engine_create_owned(&desc, &(fw_engine_owner){&self, add_commands, takes_request, answer_request,
-                                                         settings.items, project->start_map, arguments->first_map});
+                                                         settings.items, project->start_map, arguments->first_map,
+                                                         arguments->headless_frames < 0 || arguments->names_port});
     bool succeeded = engine && run_frames(&self, engine, arguments->headless_frames, project->name);
     if (engine && front && user_folder) {
         save_config(&self, fw_engine_vfs(engine));

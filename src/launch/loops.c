@@ -6,10 +6,33 @@ static bool goes_on(const fw_engine *engine) {
     return !fw_engine_wants_quit(engine) && !fw_termination_asked();
 }
 
+// Sleeps until a tick after `*due`, and gives the length of the next frame. Frames stand on a fixed grid, so being
+// woken late causes no drift, and each is a whole number of ticks long.
+static double wait_for_tick(const fw_engine *engine, double *due) {
+    double interval = fw_engine_tick_interval(engine);
+    double now = fw_os_time();
+    double length = interval * fmax(1, floor((now - *due) / interval));
+    *due += length;
+    while (now < *due && goes_on(engine)) {
+        fw_os_sleep_until(*due);
+        now = fw_os_time();
+    }
+    return fmin(length, interval * floor(FW_LONGEST_FRAME / interval));
+}
+
 void fw_run_headless(fw_engine *engine, int64_t frames) {
+    double due = 0;
+    bool is_paced = false;
     // The first frame always runs, so that `+map NAME +quit` tells whether the map loads.
     for (int64_t frame = 0; frame < frames && (frame == 0 || goes_on(engine)); frame++) {
-        fw_engine_step(engine);
+        if (fw_engine_has_company(engine)) {
+            due = is_paced ? due : fw_os_time();
+            is_paced = true;
+            fw_engine_frame(engine, wait_for_tick(engine, &due), NULL);
+        } else {
+            is_paced = false;
+            fw_engine_step(engine);
+        }
     }
 }
 
@@ -48,12 +71,11 @@ static void read_commands(terminal *input, fw_console *console) {
 
 void fw_run_in_real_time(fw_engine *engine) {
     terminal input = {0};
-    double previous = fw_os_time();
+    double due = fw_os_time();
+    double length = 0;
     do {
-        double now = fw_os_time();
         read_commands(&input, fw_engine_console(engine));
-        fw_engine_frame(engine, fmin(now - previous, FW_LONGEST_FRAME), NULL);
-        previous = now;
-        fw_os_sleep_until(now + (1 - fw_engine_alpha(engine)) * fw_engine_tick_interval(engine));
+        fw_engine_frame(engine, length, NULL);
+        length = wait_for_tick(engine, &due);
     } while (goes_on(engine));
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "ui/news.h"
+
 // Lengths at scale 1.
 enum {
     CARD_WIDTH = 620,
@@ -97,6 +99,24 @@ static void checkbox(column *at, const char *label, const char *name) {
     }
 }
 
+// With a connection to end or to try again, that button shares the row.
+static void show_ways_out(const fw_menu *menu, column *at) {
+    fw_rect row = take_row(at, BUTTON_HEIGHT, BUTTON_PITCH);
+    char notice[FW_NOTICE_SIZE];
+    bool is_remote = fw_engine_is_remote(menu->engine);
+    if (is_remote || fw_engine_notice(menu->engine, notice)) {
+        fw_rect half = row;
+        half.width = row.width = floorf((row.width - (BUTTON_PITCH - BUTTON_HEIGHT) * at->scale) / 2);
+        row.x += floorf(COLUMN_WIDTH * at->scale) - row.width;
+        if (fw_gui_button(half, is_remote ? "Disconnect" : "Retry")) {
+            fw_console_queue(at->console, is_remote ? "disconnect" : "retry");
+        }
+    }
+    if (fw_gui_button(row, "Quit")) {
+        fw_console_queue(at->console, "quit");
+    }
+}
+
 static fw_menu_choice show_actions(const fw_menu *menu, column at) {
     fw_menu_choice choice = FW_MENU_STAY;
     if (fw_engine_level(menu->engine) && button(&at, "Resume")) {
@@ -105,9 +125,7 @@ static fw_menu_choice show_actions(const fw_menu *menu, column at) {
     if (button(&at, "Console")) {
         choice = FW_MENU_CONSOLE;
     }
-    if (button(&at, "Quit")) {
-        fw_console_queue(at.console, "quit");
-    }
+    show_ways_out(menu, &at);
     take_row(&at, 0, 16);
     slider(&at, "Mouse sensitivity", "sensitivity", 0.1f, 10, false);
     slider(&at, "Field of view", "fov", 60, 120, true);
@@ -148,6 +166,7 @@ fw_menu_choice fw_menu_show(fw_menu *menu, const fw_gui_input *input, float scal
     fw_gui_text(left.x, card.y + margin, FW_FONT_TITLE, FW_COLOR_TEXT, 0, menu->title);
     fw_menu_choice choice = show_actions(menu, left);
     show_maps(menu, right);
+    fw_show_notice(menu->engine, input, scale);
     fw_gui_end_panel();
     return choice;
 }

@@ -4,6 +4,7 @@
 #include "ui/console_panel.h"
 #include "ui/hud.h"
 #include "ui/menu.h"
+#include "ui/news.h"
 #include "ui/painter.h"
 
 enum {
@@ -139,6 +140,7 @@ static void run_panels(fw_ui *ui, const fw_scene *scene, float seconds) {
     if (scene) {
         fw_hud_show_labels(scene, ui->desc.renderer);
     }
+    fw_show_chat(ui->desc.engine, &ui->input, scale);
     float top = 0;
     if (ui->console_open) {
         top = fw_console_panel_show(&ui->console, &ui->input, scale);
@@ -149,6 +151,8 @@ static void run_panels(fw_ui *ui, const fw_scene *scene, float seconds) {
         } else if (choice == FW_MENU_CONSOLE) {
             fw_ui_show_console(ui, true);
         }
+    } else {
+        fw_show_notice(ui->desc.engine, &ui->input, scale);
     }
     float margin = floorf(10 * scale);
     fw_hud_show_readouts(&ui->hud, ui->desc.engine, ui->input.width - margin, top + margin, scale);
@@ -233,7 +237,7 @@ void fw_ui_draw(fw_ui *ui, const fw_scene *scene, double seconds) {
         if (scene && fw_convar_bool(ui->crosshair)) {
             fw_paint_crosshair(width, height, wanted_scale(ui));
         }
-        if (fw_hud_is_empty(&ui->hud, scene)) {
+        if (fw_hud_is_empty(&ui->hud, scene) && !fw_has_news(ui->desc.engine)) {
             return;
         }
     }

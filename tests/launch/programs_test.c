@@ -64,7 +64,7 @@ static void a_wrong_argument_exits_2_and_a_failed_map_1(void **state) {
     assert_int_equal(run(SERVER " --port 65536"), 2);
     assert_int_equal(run(CLIENT " --headless 5 +map nowhere"), 1);
     assert_contains(output.items, "cannot load the map 'nowhere'");
-    assert_int_equal(run(SERVER " +map nowhere"), 1);
+    assert_int_equal(run(SERVER " --bind 127.0.0.1 --port 0 +map nowhere"), 1);
     assert_int_equal(run("echo PK > bad.pk3; " SERVER " --headless 1 --vault bad.pk3"), 1);
     assert_contains(output.items, "bad.pk3");
     assert_int_equal(run(SERVER " --help"), 0);
@@ -159,7 +159,7 @@ static void piped_commands_may_have_a_byte_order_mark_and_crlf(void **state) {
     write_text_file(home, "typed",
                     "\xef\xbb\xbf"
                     "echo one\r\necho two\r\nquit");
-    assert_int_equal(run(SERVER " < typed"), 0);
+    assert_int_equal(run(SERVER " --bind 127.0.0.1 --port 0 < typed"), 0);
     assert_contains(output.items, "one\ntwo\n");
 }
 
@@ -176,11 +176,11 @@ static void a_termination_signal_stops_it_in_good_order(void **state) {
 static void the_server_has_no_player_and_links_no_device_library(void **state) {
     (void)state;
     new_home();
-    assert_int_equal(
-        run(SERVER " --headless 3 -maxplayers 9 --port 1234 --bind ::1 +status +getpos_exact +hostport +ip"), 0);
+    assert_int_equal(run(SERVER " --headless 3 -maxplayers 9 --port 0 --bind ::1 +status +getpos_exact +hostport +ip"),
+                     0);
     assert_contains(output.items, "players: 0 of 9");
     assert_contains(output.items, "there is no local player");
-    assert_contains(output.items, "\"1234\"");
+    assert_contains(output.items, "\"hostport\" = \"0\"");
     assert_contains(output.items, "\"::1\"");
     assert_int_equal(run("ldd " SERVER), 0);
     assert_contains(output.items, "libzip");

@@ -50,6 +50,10 @@ static void collect_line(fw_log_level level, const char *line, void *user) {
 void capture_log(void) {
     log_text.count = 0;
     fw_string_append(&log_text, "", 0);
+    resume_capturing_log();
+}
+
+void resume_capturing_log(void) {
     fw_log_set_sink(collect_line, &log_text);
 }
 

@@ -26,6 +26,8 @@ void check_contains(const char *text, const char *part, bool wanted, const char 
 
 // Starts collecting the log afresh instead of printing it. Each line ends with a newline.
 void capture_log(void);
+// After another sink has had the log.
+void resume_capturing_log(void);
 const char *captured_log(void);
 int count_occurrences(const char *text, const char *part);
 

@@ -1,0 +1,48 @@
+// What players say, and the news of their coming and going.
+#include "base/log.h"
+#include "engine/internal.h"
+
+enum {
+    SAYING_SIZE = 256,
+    SAYING_BURST = 5,
+    SAYINGS_A_SECOND = 1,
+};
+
+void fw_announce(void *user, const char *line) {
+    fw_network *network = &((fw_engine *)user)->network;
+    fw_chat_line *kept = &network->chat[network->chat_count++ % FW_CHAT_HISTORY];
+    kept->time = network->clock;
+    fw_copy_line(kept->text, sizeof kept->text, line);
+    // It belongs in this log even while a client's command runs.
+    fw_log_diversion diversion = fw_log_divert((fw_log_diversion){0});
+    fw_print("%s", line);
+    fw_log_divert(diversion);
+    fw_peers_broadcast(&network->peers, &(fw_session_message){FW_SESSION_CHAT, .text = line});
+}
+
+void fw_say(fw_engine *engine, fw_entity speaker, const char *text) {
+    fw_world *world = engine->server->world;
+    fw_peer *peer = fw_peer_of(engine->server, speaker);
+    if (peer && !fw_quota_take(&peer->chat_quota, engine->network.clock, SAYING_BURST, SAYINGS_A_SECOND)) {
+        fw_warn("say: not so fast; nobody heard that");
+        return;
+    }
+    const fw_player_info *info = world ? fw_player_info_of(world, speaker) : NULL;
+    char saying[FW_SESSION_TEXT_SIZE - 2 * FW_PLAYER_NAME_SIZE], line[FW_SESSION_TEXT_SIZE];
+    fw_copy_line(saying, info ? SAYING_SIZE : sizeof saying, text);
+    fw_format(line, sizeof line, "%s: %s", info && engine->network.peers.port ? info->name : "Console", saying);
+    fw_announce(engine, line);
+    if (world) {
+        fw_emit_event(world, &(fw_game_event){.name = "player_say", .entity = speaker, .text = saying});
+    }
+}
+
+const fw_chat_line *fw_engine_chat_line(const fw_engine *engine, uint32_t back, double *age) {
+    const fw_network *network = &engine->network;
+    if (back >= FW_CHAT_HISTORY || back >= network->chat_count) {
+        return NULL;
+    }
+    const fw_chat_line *line = &network->chat[(network->chat_count - 1 - back) % FW_CHAT_HISTORY];
+    *age = network->clock - line->time;
+    return line;
+}

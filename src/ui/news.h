@@ -1,0 +1,9 @@
+// What the network has to tell: recent chat, and the state of the connection.
+#pragma once
+
+#include "engine/engine.h"
+#include "ui/gui.h"
+
+bool fw_has_news(const fw_engine *engine);
+void fw_show_chat(const fw_engine *engine, const fw_gui_input *input, float scale);
+void fw_show_notice(const fw_engine *engine, const fw_gui_input *input, float scale);
