@@ -1,0 +1,1 @@
+flywheel_tests(flywheel_replica flywheel_formats flywheel_collide flywheel_move)
