@@ -22,6 +22,7 @@ int bench_trace(const bench_arguments *arguments);
 int bench_move(const bench_arguments *arguments);
 int bench_entities(const bench_arguments *arguments);
 int bench_load(const bench_arguments *arguments);
+int bench_server(const bench_arguments *arguments);
 int bench_frame(const bench_arguments *arguments);
 
 // Sorts the samples. `fraction` 0.5 gives the median.

@@ -1,0 +1,36 @@
+// A client that puts a player's load on a server: its own socket, the real transport, every snapshot decoded, and a
+// command for every tick. It runs, weaves, turns when it is blocked and jumps. It loads no map and predicts nothing.
+#pragma once
+
+#include "base/address.h"
+#include "entity/registry.h"
+#include "replica/snapshot.h"
+
+// Sums over all clients.
+typedef struct load_counts {
+    double down_bytes, down_packets, up_bytes, up_packets; // Bytes of UDP payload
+    double commands, deaths;
+    double snapshots;
+    // Of each snapshot
+    double speed, command_age; // Units a second, and ticks
+    double players_seen, players_updated;
+} load_counts;
+
+// What the clients share.
+typedef struct load_commons {
+    fw_address server;
+    const fw_registry *registry;
+    load_counts counts;
+    int playing;    // How many have a player
+    fw_error fault; // Of the first that failed
+    fw_snapshot snapshot;
+    fw_buffer_of_bytes scratch;
+} load_commons;
+
+typedef struct load_client load_client;
+
+// NULL on failure, which is left in the commons.
+load_client *load_client_open(load_commons *commons, int index, double now);
+void load_client_close(load_client *client, double now);
+// Once a tick: takes in what has arrived, and sends. `ticks` counts them on the generator's own clock.
+void load_client_turn(load_client *client, double now, int64_t ticks);

@@ -1,0 +1,2 @@
+flywheel_tests()
+add_dependencies(bench_server_test flywheel-bench)
