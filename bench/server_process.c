@@ -78,9 +78,9 @@ bool server_process_start(server_process *server, const bench_arguments *content
         return fw_fail(error, "%s: cannot make the folder: %s", folder, strerror(errno));
     }
     fw_copy_text(server->user_folder, sizeof server->user_folder, folder);
-    const char *words[16 + 2 * BENCH_CONTENT_LIMIT] = {
-        program,      "--bind",       "127.0.0.1", "--port", "0", "--user-dir", folder, "-maxplayers",
-        player_count, "+sv_tickrate", rate,        "+map",   map};
+    const char *words[24 + 2 * BENCH_CONTENT_LIMIT] = {
+        program,      "--bind",       "127.0.0.1", "--port",           "0", "--user-dir", folder, "-maxplayers",
+        player_count, "+sv_tickrate", rate,        "+mp_respawn_time", "1", "+map",       map};
     const char **next = words;
     while (*next) {
         next++;

@@ -71,6 +71,7 @@ void fw_print_net_stats(const fw_engine *engine) {
             &line, " clients %d ticks %" PRIu64 " tick_ms_mean %.4f tick_ms_p50 %.4f tick_ms_p99 %.4f tick_ms_max %.4f",
             readout.remote_clients, times->count, 1000 * times->total / fmax(1, (double)times->count),
             percentile_ms(times, 0.5), percentile_ms(times, 0.99), 1000 * times->longest);
+        fw_string_format(&line, " postponed %" PRIu64, engine->server->replication.postponed);
     }
     fw_print("%s", line.items);
     fw_array_free(&line);

@@ -52,6 +52,7 @@ typedef struct fw_effect_source {
 typedef struct fw_replication {
     fw_schema *schema;
     uint8_t epoch;
+    uint64_t postponed; // Updates that had to wait for a later snapshot
     // Of the running map.
     fw_publisher *publisher;
     FW_ARRAY(fw_feed *) feeds;

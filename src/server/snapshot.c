@@ -31,7 +31,8 @@ void fw_replication_end(fw_server *server) {
     fw_event_list_free(&replication->temporary_events);
     fw_array_free(&replication->predicted_by);
     fw_array_free(&replication->scratch);
-    *replication = (fw_replication){.schema = replication->schema, .epoch = replication->epoch};
+    *replication = (fw_replication){
+        .schema = replication->schema, .epoch = replication->epoch, .postponed = replication->postponed};
 }
 
 static fw_stamp stamp_of(const fw_world *world) {
@@ -163,6 +164,7 @@ static void send_payload(fw_feed *feed, double now) {
     budget = budget < datagrams * DATAGRAM_BYTES ? budget : datagrams * DATAGRAM_BYTES;
     fw_written_snapshot written = fw_subscriber_write(feed->subscriber, &feed->timing, budget);
     feed->timing.is_known = false;
+    feed->server->replication.postponed += written.postponed;
     feed->was_large = written.postponed > 0 || written.bytes.size > DATAGRAM_BYTES;
     if (!fw_channel_send_payload(feed->channel, now, written.bytes.data, written.bytes.size, written.label)) {
         fw_subscriber_take_receipt(feed->subscriber, written.label, false);
