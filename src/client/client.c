@@ -71,6 +71,7 @@ void fw_client_destroy(fw_client *client) {
     fw_event_list_free(&client->heard);
     fw_array_free(&client->debug.shapes);
     fw_array_free(&client->server_debug.shapes);
+    fw_array_free(&client->scene_boxes);
     fw_array_free(&client->scene_lines);
     fw_array_free(&client->scene_labels);
     fw_free(client);

@@ -4,6 +4,7 @@
 #include "base/stage.h"
 #include "client/clock.h"
 #include "client/controls.h"
+#include "client/figures.h"
 #include "client/mirror.h"
 #include "client/remote.h"
 #include "replica/local_link.h"
@@ -125,6 +126,7 @@ struct fw_client {
 
     fw_view camera;
     fw_scene scene;
+    fw_scene_boxes scene_boxes;
     FW_ARRAY(fw_scene_line) scene_lines;
     FW_ARRAY(fw_scene_label) scene_labels;
 };

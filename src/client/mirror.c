@@ -45,6 +45,17 @@ fw_mirrored *fw_mirror_find(const fw_mirror *mirror, fw_entity entity) {
     return found && fw_entity_equal(found->shown.entity, entity) ? found : NULL;
 }
 
+const fw_mirrored *fw_mirror_next_player(const fw_mirror *mirror, const fw_mirrored *previous) {
+    uint32_t last = fw_replica_info(mirror->replica)->player_slots;
+    for (uint32_t i = previous ? previous->shown.entity.index + 1 : 1; i <= last && i < mirror->by_entity.count; i++) {
+        const fw_mirrored *entity = mirror->by_entity.items[i];
+        if (entity && entity->kind == FW_LAYOUT_PLAYER) {
+            return entity;
+        }
+    }
+    return NULL;
+}
+
 static void enlist(fw_mirror *mirror, fw_mirrored *entity, fw_mirror_list list) {
     if (!entity->places[list]) {
         fw_array_push(&mirror->lists[list], FW_MEM_CLIENT, entity);

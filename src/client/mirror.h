@@ -64,6 +64,8 @@ typedef void fw_tell_news(void *user, const fw_client_entity *entity, fw_entity_
 void fw_mirror_free(fw_mirror *mirror);
 // NULL if it is not sent.
 fw_mirrored *fw_mirror_find(const fw_mirror *mirror, fw_entity entity);
+// In the order of their slots: start with NULL, and stop at NULL.
+const fw_mirrored *fw_mirror_next_player(const fw_mirror *mirror, const fw_mirrored *previous);
 
 // Reading a snapshot: each object's newest version in turn, and then what came and went.
 void fw_mirror_take(fw_mirror *mirror, uint32_t object, fw_version version, fw_tell_news *tell, void *user);

@@ -214,6 +214,16 @@ static bool create_projectile(void *client, fw_entity player, fw_flight *flight)
     return true;
 }
 
+static void try_players(void *client, fw_shot_search *search) {
+    const fw_client_map *map = &((const fw_client *)client)->map;
+    for (const fw_mirrored *player = NULL; (player = fw_mirror_next_player(&map->mirror, player));) {
+        fw_drawn_player drawn = fw_client_player_at(map, player, map->prediction.seen);
+        if (drawn.state.solid) {
+            fw_shot_try_player(search, player->shown.entity, &drawn.stance);
+        }
+    }
+}
+
 static void run_command(fw_client *client, fw_pending_command *pending, bool first_time) {
     fw_client_map *map = &client->map;
     fw_prediction *prediction = &map->prediction;
@@ -243,6 +253,7 @@ static void run_command(fw_client *client, fw_pending_command *pending, bool fir
         .effect_of = effect_of,
         .emit = hear,
         .create_projectile = create_projectile,
+        .try_players = try_players,
     };
     fw_command_result result;
     fw_run_player_command(&context, player, prediction->fields, &command, &result);

@@ -26,6 +26,17 @@ static void set_up_camera(fw_client *client, const fw_mirrored *camera, fw_vec3 
     client->camera = view;
 }
 
+static void list_figures(fw_client *client, bool shows_own) {
+    const fw_client_map *map = &client->map;
+    client->scene_boxes.count = 0;
+    for (const fw_mirrored *player = NULL; (player = fw_mirror_next_player(&map->mirror, player));) {
+        if (player->shown.visible &&
+            (shows_own || !fw_entity_equal(player->shown.entity, map->prediction.player.entity))) {
+            fw_add_figure(&client->scene_boxes, map->level, &player->shown);
+        }
+    }
+}
+
 static void add_line(fw_client *client, fw_vec3 from, fw_vec3 to, fw_color color) {
     fw_array_push(&client->scene_lines, FW_MEM_CLIENT,
                   (fw_scene_line){from, to, .color = {color.r, color.g, color.b, color.a}});
@@ -92,6 +103,9 @@ const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) 
     if (client->desc.hooks->think) {
         client->desc.hooks->think(client, dt);
     }
+    // A game's `view` hook may also take the camera out of the head.
+    list_figures(client,
+                 camera || fw_distance(client->camera.eye.origin, eye) > map->prediction.player.params.hull.width);
     client->scene_lines.count = client->scene_labels.count = 0;
     list_debug_shapes(client, &client->server_debug);
     list_debug_shapes(client, &client->debug);
@@ -104,6 +118,8 @@ const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) 
         .eye_contents = move->water_level == 3 && !camera ? move->liquid : 0,
         .models = map->mirror.models.items,
         .model_count = map->mirror.models.count,
+        .boxes = client->scene_boxes.items,
+        .box_count = client->scene_boxes.count,
         .lines = client->scene_lines.items,
         .line_count = client->scene_lines.count,
         .labels = client->scene_labels.items,

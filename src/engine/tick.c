@@ -35,4 +35,5 @@ void fw_run_tick(fw_engine *engine) {
     fw_mark_stage(stages, FW_STAGE_TICK_STREAMING);
     fw_mark_stage(stages, FW_STAGE_TICK_SCRIPT);
     fw_scripts_tick(engine->scripts);
+    fw_server_record_stances(server);
 }

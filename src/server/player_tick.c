@@ -36,6 +36,7 @@ void fw_run_command(fw_server *server, fw_server_player *player, const fw_sent_c
         .effect_of = fw_effect_of,
         .emit = emit_from_command,
         .create_projectile = fw_create_projectile,
+        .try_players = fw_try_players,
     };
     fw_command_result result;
     fw_run_player_command(&context, shared, player->fields, &sent->command, &result);

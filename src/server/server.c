@@ -37,6 +37,7 @@ fw_server *fw_server_create(const fw_server_desc *desc) {
                                    FW_CVAR_INTEGER, .max = FW_LONGEST_WAIT});
     fw_add_convar(console, &(fw_convar_desc){"hostname", "Flywheel", .help = "The server's name"});
     fw_add_move_convars(&server->movement, console);
+    fw_add_shot_convars(&server->shots, console);
     return server;
 }
 
@@ -96,6 +97,7 @@ void fw_server_end_map(fw_server *server) {
     fw_world_destroy(server->world);
     server->world = NULL;
     fw_space_free(&server->space);
+    fw_history_free(&server->shots.history);
     server->requests.count = 0;
     server->debug.shapes.count = 0;
     fw_replication_end(server);

@@ -5,6 +5,7 @@
 #include "entity/world.h"
 #include "flywheel/game.h"
 #include "server/feed_state.h"
+#include "server/history.h"
 #include "sim/player_command.h"
 #include "sim/timeline.h"
 
@@ -51,6 +52,7 @@ typedef struct fw_server_player {
     fw_vec3 previous_eye;
     uint32_t placements; // Its entity's count when they last agreed on where it is
     float unpaid_damage; // Health is whole, so fractions wait here
+    uint32_t life;       // No other spawning of any player has this number
     int64_t death_tick;
     bool invulnerable;
     bool leaving; // With the next removals, when no loop over the players is under way
@@ -63,10 +65,17 @@ typedef struct fw_move_convars {
     fw_move_params params;
 } fw_move_convars;
 
+typedef struct fw_shots {
+    fw_convar *max_unlag, *show_impacts, *show_hitboxes;
+    fw_history history;
+    uint32_t lives;
+} fw_shots;
+
 typedef struct fw_server {
     fw_server_desc desc;
     fw_convar *tick_rate, *max_players, *start_time, *respawn_time, *command_patience, *developer;
     fw_move_convars movement;
+    fw_shots shots;
 
     // Of the running map; `world` is NULL without one.
     fw_world *world;
@@ -161,6 +170,12 @@ bool fw_create_projectile(void *owner, fw_entity player, fw_flight *flight);
 void fw_gather_projectiles(fw_world *world, fw_server_player *player);
 void fw_publish_projectiles(fw_world *world, fw_server_player *player);
 void fw_remove_projectiles(fw_world *world, fw_server_player *player);
+
+// shots.c
+void fw_add_shot_convars(fw_shots *shots, fw_console *console);
+// At the end of each tick.
+void fw_server_record_stances(fw_server *server);
+void fw_try_players(void *owner, fw_shot_search *search);
 
 // use.c
 void fw_player_use(fw_world *world, const fw_player *player);

@@ -84,6 +84,7 @@ void fw_respawn(fw_world *world, fw_entity entity) {
     shared->move = fw_move_state_at(shared->move.origin, &shared->params);
     fw_pose spawn = choose_spawn(server, entity, fw_move_box(&shared->move, &shared->params));
     shared->camera = FW_NO_ENTITY;
+    player->life = ++server->shots.lives;
     player->unpaid_damage = 0;
     fw_set_health(world, entity, shared->max_health);
     fw_teleport(world, entity, &spawn.origin, &spawn.angles, NULL);

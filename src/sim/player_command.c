@@ -36,6 +36,12 @@ fw_trace fw_move_trace(const fw_player_move *move, const fw_sweep *sweep) {
     return move->view->trace(move->view->context, sweep);
 }
 
+fw_shot fw_move_trace_shot(const fw_player_move *move, fw_vec3 start, fw_vec3 end) {
+    fw_shot_search search = fw_begin_shot(move->context->space, move->player, start, end);
+    move->context->try_players(move->context->owner, &search);
+    return search.nearest;
+}
+
 void fw_default_move(fw_player_move *move) {
     move->events = fw_move(move->state, &move->command, &move->params, move->view, move->dt);
 }

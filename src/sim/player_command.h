@@ -4,6 +4,7 @@
 #include "flywheel/player.h"
 #include "sim/course.h"
 #include "sim/flights.h"
+#include "sim/hitboxes.h"
 #include "sim/space.h"
 
 #define FW_PITCH_LIMIT 89.0f
@@ -29,6 +30,8 @@ typedef struct fw_command_context {
     void (*emit)(void *owner, fw_entity player, const fw_game_event *event);
     // Gives the flight its data, and on the server its entity.
     bool (*create_projectile)(void *owner, fw_entity player, fw_flight *flight);
+    // Offers a shot the other players, as this command saw them.
+    void (*try_players)(void *owner, fw_shot_search *search);
 } fw_command_context;
 
 typedef struct fw_touch {
