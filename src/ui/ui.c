@@ -4,6 +4,7 @@
 #include "ui/console_panel.h"
 #include "ui/hud.h"
 #include "ui/menu.h"
+#include "ui/net_graph.h"
 #include "ui/news.h"
 #include "ui/painter.h"
 
@@ -21,6 +22,7 @@ struct fw_ui {
     fw_console_panel console;
     fw_menu menu;
     fw_hud hud;
+    fw_net_graph net_graph;
     fw_gui_input input;
     fw_gui *gui;
     float gui_scale;
@@ -51,6 +53,7 @@ fw_ui *fw_ui_create(fw_console *console) {
                                            .max = 3,
                                        });
     fw_hud_add_convars(&ui->hud, console);
+    fw_net_graph_add_convar(&ui->net_graph, console);
     return ui;
 }
 
@@ -156,6 +159,7 @@ static void run_panels(fw_ui *ui, const fw_scene *scene, float seconds) {
     }
     float margin = floorf(10 * scale);
     fw_hud_show_readouts(&ui->hud, ui->desc.engine, ui->input.width - margin, top + margin, scale);
+    fw_net_graph_show(&ui->net_graph, ui->hud.shown_mean, ui->input.width - margin, ui->input.height - margin, scale);
     fw_gui_end_frame();
     ui->input.key = FW_KEY_NONE;
     ui->input.text = NULL;
@@ -233,11 +237,12 @@ void fw_ui_draw(fw_ui *ui, const fw_scene *scene, double seconds) {
     int width = (int)ui->input.width;
     int height = (int)ui->input.height;
     fw_hud_count_frame(&ui->hud, seconds);
+    fw_net_graph_sample(&ui->net_graph, ui->desc.engine);
     if (!fw_ui_has_input(ui)) {
         if (scene && fw_convar_bool(ui->crosshair)) {
             fw_paint_crosshair(width, height, wanted_scale(ui));
         }
-        if (fw_hud_is_empty(&ui->hud, scene) && !fw_has_news(ui->desc.engine)) {
+        if (fw_hud_is_empty(&ui->hud, scene) && !fw_has_news(ui->desc.engine) && !ui->net_graph.is_running) {
             return;
         }
     }

@@ -1,3 +1,3 @@
 if(TARGET flywheel_ui)
-  flywheel_tests(flywheel_ui)
+  flywheel_tests(flywheel_ui test_play)
 endif()
