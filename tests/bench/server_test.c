@@ -33,7 +33,7 @@ static void a_few_clients_run_about_and_see_each_other(void **state) {
     assert_int_equal(count_occurrences(output, "\n"), 1);
     assert_near(figure("players"), 4, 0);
     assert_near(figure("tick_ms"), 20, 0);
-    assert_near(figure("players_seen"), 3, 0);
+    assert_near(figure("players_seen"), 4, 0);
     assert_near(figure("updates_postponed"), 0, 0);
     assert_true(figure("players_updated") <= figure("players_seen"));
     assert_true(figure("tick_ms_p50") <= figure("tick_ms_p99"));
