@@ -54,6 +54,7 @@ typedef struct fw_prediction {
     fw_vec3 previous_eye; // A tick earlier
     fw_view_time seen;    // By the command that is being run
     bool timeline_is_ready;
+    bool was_wrong;     // And that has been counted, since the last replay
     bool was_predicted; // All this is ahead of what the server has confirmed
 
     // What the view has been given so far.
@@ -83,6 +84,7 @@ typedef struct fw_inbox {
 typedef struct fw_timing {
     double now; // Seconds
     fw_steered_clock commands, view;
+    uint32_t outdated_commands;  // Made before the command clock was last set
     double snapshot_spacing;     // Ticks
     double command_time;         // Ticks. A command is made as this passes its tick
     double view_time;            // The tick that others are drawn at

@@ -87,17 +87,15 @@ static uint64_t hash_predicted(const fw_client *client) {
     return hash;
 }
 
-static void judge(fw_client *client, const fw_pending_command *command) {
-    const fw_move_state *actual = &client->map.prediction.confirmed.player.move;
-    if (command->outcome_hash == hash_confirmed(client)) {
-        return;
-    }
+// Whether the server's answer shows it or a replay does, one wrong guess counts once.
+static void note_error(fw_client *client, const fw_pending_command *guess, const fw_move_state *actual) {
+    client->map.prediction.was_wrong = true;
     client->stats.prediction_errors++;
-    client->stats.last_error = fw_distance(command->outcome.origin, actual->origin);
+    client->stats.last_error = fw_distance(guess->outcome.origin, actual->origin);
     if (fw_convar_bool(client->convars.show_error)) {
-        bool moved_alike = fw_hash_move_state(0, &command->outcome) == fw_hash_move_state(0, actual);
-        fw_print("prediction error at command %u: %.3f units, %.3f units a second%s", command->sent.command.number,
-                 client->stats.last_error, fw_distance(command->outcome.velocity, actual->velocity),
+        bool moved_alike = fw_hash_move_state(0, &guess->outcome) == fw_hash_move_state(0, actual);
+        fw_print("prediction error at command %u: %.3f units, %.3f units a second%s", guess->sent.command.number,
+                 client->stats.last_error, fw_distance(guess->outcome.velocity, actual->velocity),
                  moved_alike ? ", in the game's fields or projectiles" : "");
     }
 }
@@ -272,10 +270,16 @@ static void replay(fw_client *client) {
     const fw_command_history *history = &client->map.history;
     fw_vec3 believed = fw_player_eye(&prediction->player);
     int64_t tick = prediction->course.tick;
+    const fw_pending_command *newest = fw_command_numbered(history, history->predicted);
+    fw_pending_command guess = *newest;
     rewind_to_confirmed(client);
     for (uint32_t number = history->answered + 1; number <= history->predicted; number++) {
         run_command(client, fw_command_numbered(history, number), false);
     }
+    if (!prediction->was_wrong && newest->outcome_hash != guess.outcome_hash) {
+        note_error(client, &guess, &newest->outcome);
+    }
+    prediction->was_wrong = false;
     if (prediction->shown.exists && prediction->course.tick == tick && prediction->was_predicted) {
         smooth_correction(client, believed);
     }
@@ -295,8 +299,9 @@ void fw_client_reconcile(fw_client *client) {
         history->answered++;
     }
     const fw_pending_command *newest = fw_command_numbered(history, history->answered);
-    if (history->answered > first && history->answered <= history->predicted && newest->sent.command.tick == tick) {
-        judge(client, newest);
+    if (history->answered > first && history->answered <= history->predicted && newest->sent.command.tick == tick &&
+        !prediction->was_wrong && newest->outcome_hash != hash_confirmed(client)) {
+        note_error(client, newest, &prediction->confirmed.player.move);
     }
     history->predicted = history->predicted > history->answered ? history->predicted : history->answered;
     history->last_tick = history->last_tick > tick ? history->last_tick : tick;

@@ -27,7 +27,7 @@ bool fw_client_is_playing(const fw_client *client);
 typedef struct fw_client_stats {
     uint64_t commands, snapshots, resyncs;
     uint64_t predicted_commands; // Each counts once, however often it is replayed
-    uint64_t prediction_errors;  // Commands after which the server's state was not the predicted one
+    uint64_t prediction_errors;  // Times that the server's word changed what a command had been predicted to do
     uint64_t extrapolated_frames;
     uint32_t pending_commands, entities, snapshot_bytes; // Now, or in the newest snapshot
     float last_error;                                    // Units

@@ -17,7 +17,9 @@ enum {
 static void time_commands(fw_client *client, const fw_command_timing *timing) {
     fw_client_map *map = &client->map;
     const fw_command_history *history = &map->history;
-    for (uint32_t back = 0; timing->is_known && back < history->made && back < FW_COMMAND_HISTORY; back++) {
+    for (uint32_t back = 0;
+         timing->is_known && back < history->made - map->timing.outdated_commands && back < FW_COMMAND_HISTORY;
+         back++) {
         const fw_pending_command *command = fw_command_numbered(history, history->made - back);
         if (command->sent.command.tick == timing->tick) {
             // The offset at which it would have been just in time.
@@ -44,7 +46,8 @@ void fw_client_time_snapshot(fw_client *client, const fw_snapshot *snapshot, dou
     fw_timing *timing = &map->timing;
     double tick_rate = map->info.tick_rate;
     bool is_first = timing->view.samples == 0;
-    fw_clock_sample(&timing->view, (double)fw_tick_of_stamp(map, snapshot->stamp) - arrival * tick_rate, tick_rate);
+    double lead = (double)fw_tick_of_stamp(map, snapshot->stamp) - arrival * tick_rate;
+    fw_clock_sample(&timing->view, lead, tick_rate);
     // Over the last snapshots, so that those that overtook others do not count as gaps.
     uint32_t count = map->stamps.count < 16 ? map->stamps.count : 16;
     const fw_stamp *recent = map->stamps.items + map->stamps.count - count;
@@ -52,8 +55,12 @@ void fw_client_time_snapshot(fw_client *client, const fw_snapshot *snapshot, dou
     timing->snapshot_spacing += (fmin(spacing, tick_rate) - timing->snapshot_spacing) / (is_first ? 1 : 8);
     if (is_first) {
         timing->view.offset = timing->view.mean - view_delay(client);
-        timing->commands.offset =
-            timing->view.mean + fw_channel_stats_of(client->channel).round_trip * tick_rate + FIRST_MARGIN;
+    }
+    // A clock that a stall left behind the snapshots makes no commands, so nothing would ever correct it.
+    if (is_first || timing->commands.offset < lead - 1) {
+        double round_trip = fw_channel_stats_of(client->channel).round_trip * tick_rate;
+        timing->commands = (fw_steered_clock){.offset = lead + round_trip + FIRST_MARGIN};
+        timing->outdated_commands = map->history.made;
     }
     time_commands(client, &snapshot->timing);
 }

@@ -108,7 +108,7 @@ static void stand_in(fw_server *server, fw_server_player *player) {
     bool is_silent = server->world->tick - feed->heard_tick > fw_ticks_in(server->world, SILENCE_SECONDS);
     carry_to(server, player, tick);
     // Before its first command a client predicts no motion of its own.
-    if (feed->newest_tick == 0 && !is_silent) {
+    if (last->number == 0 && !is_silent) {
         player->course.tick = tick;
         return;
     }

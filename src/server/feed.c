@@ -50,7 +50,6 @@ void fw_feed_close(fw_feed *feed) {
     fw_unsubscribe(feed->subscriber);
     fw_array_free(&feed->commands);
     fw_array_free(&feed->sent_effects);
-    fw_event_list_free(&feed->missed_events);
     fw_free(feed);
 }
 

@@ -23,11 +23,8 @@ struct fw_feed {
     int64_t heard_tick;        // When that came, or it joined
     fw_command_timing timing;
 
-    double next_snapshot; // A tick
-    bool is_due;          // In this round
-    bool was_large;       // The last one wanted several datagrams
-    fw_viewpoints viewpoints;
-    fw_event_list missed_events;     // Of rounds that its update rate skipped
+    double next_snapshot;            // A tick
+    bool was_large;                  // The last one wanted several datagrams
     FW_ARRAY(uint64_t) sent_effects; // A hash for each effect source; 0 for no effect
     uint32_t effect_turn;
     uint64_t snapshots_choked;

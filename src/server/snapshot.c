@@ -5,7 +5,6 @@ enum {
     // A snapshot is lost if any of its datagrams is, so a lossy link gets smaller ones.
     DATAGRAM_BYTES = 1150,
     DATAGRAM_LIMIT = 16,
-    MISSED_EVENT_LIMIT = 256,
 };
 #define TOLERABLE_SNAPSHOT_LOSS 0.25
 
@@ -43,9 +42,7 @@ static void look(fw_feed *feed) {
     fw_world *world = feed->server->world;
     const fw_player *player = &feed->player->shared;
     const fw_common *camera = fw_common_of(world, player->camera);
-    fw_viewpoints *viewpoints = &feed->viewpoints;
-    viewpoints->count = 1;
-    viewpoints->points[0] = camera ? camera->pose.origin : fw_player_eye(player);
+    fw_viewpoints *viewpoints = &(fw_viewpoints){1, {camera ? camera->pose.origin : fw_player_eye(player)}};
     if (feed->server->desc.game->rules.visibility) {
         feed->server->desc.game->rules.visibility(world, player->entity, viewpoints);
         viewpoints->count = (int)fw_clamp((float)viewpoints->count, 0, FW_VIEWPOINT_LIMIT);
@@ -110,47 +107,15 @@ static void publish_events(fw_server *server) {
     }
 }
 
-static bool may_see(const fw_feed *feed, fw_vec3 point) {
-    const fw_level *level = feed->server->world->desc.level;
-    uint32_t cluster = fw_level_cluster_at(level, point);
-    bool sees = false;
-    for (int i = 0; i < feed->viewpoints.count && !sees; i++) {
-        sees = fw_level_cluster_sees(level, fw_level_cluster_at(level, feed->viewpoints.points[i]), cluster);
-    }
-    return sees;
-}
-
-static void keep_missed_events(fw_feed *feed) {
-    const fw_event_list *events = &feed->server->replication.temporary_events;
-    for (uint32_t i = 0; i < events->items.count && feed->missed_events.items.count < MISSED_EVENT_LIMIT; i++) {
-        const fw_game_event *event = &events->items.items[i];
-        if (predictor_of(feed->server, i) != feed &&
-            (fw_entity_is_none(event->recipient) ? may_see(feed, event->origin)
-                                                 : fw_entity_equal(event->recipient, fw_feed_player(feed)))) {
-            fw_event_list_add(&feed->missed_events, event);
-        }
-    }
-}
-
-static void decide_if_due(fw_feed *feed) {
+static bool take_turn(fw_feed *feed) {
     const fw_world *world = feed->server->world;
     double tick = (double)world->tick;
-    feed->is_due = feed->is_ready && tick >= feed->next_snapshot;
-    if (!feed->is_due) {
-        if (feed->is_ready) {
-            keep_missed_events(feed);
-        }
-        return;
+    if (!feed->is_ready || tick < feed->next_snapshot) {
+        return false;
     }
-    double period = feed->update_rate > 0 ? world->desc.tick_rate / feed->update_rate : 0;
-    feed->next_snapshot = fmax(feed->next_snapshot, tick - 1) + period;
-    for (uint32_t i = 0; i < feed->missed_events.items.count; i++) {
-        fw_publish_event(feed->server->replication.publisher, &feed->missed_events.items.items[i], feed->subscriber,
-                         NULL);
-    }
-    if (feed->missed_events.items.count > 0) {
-        fw_event_list_clear(&feed->missed_events);
-    }
+    feed->next_snapshot =
+        fmax(feed->next_snapshot, tick - 1) + (feed->update_rate > 0 ? world->desc.tick_rate / feed->update_rate : 0);
+    return true;
 }
 
 static void send_payload(fw_feed *feed, double now) {
@@ -188,9 +153,6 @@ static void copy_to_local_client(fw_server *server) {
 void fw_server_send_snapshot(fw_server *server, double now) {
     fw_replication *replication = &server->replication;
     bool is_for_all = !replication->is_between_ticks;
-    for (uint32_t i = 0; i < replication->feeds.count && is_for_all; i++) {
-        decide_if_due(replication->feeds.items[i]);
-    }
     if (is_for_all || replication->feeds.count == 1) {
         publish_events(server);
         fw_event_list_clear(&replication->temporary_events);
@@ -198,7 +160,7 @@ void fw_server_send_snapshot(fw_server *server, double now) {
     }
     for (uint32_t i = 0; i < replication->feeds.count && is_for_all; i++) {
         fw_feed *feed = replication->feeds.items[i];
-        if (feed->channel && feed->is_due) {
+        if (feed->channel && take_turn(feed)) {
             send_payload(feed, now);
         }
         if (feed->channel) {
