@@ -81,24 +81,27 @@ size_t fw_queued_event_size(const fw_subscriber *subscriber) {
 }
 
 // Where the snapshot that is being written has the event's player, or FW_NO_OBJECT.
-static uint32_t update_with_place(const fw_publisher *publisher, const fw_encoded_event *event) {
-    const fw_encoding *updates = publisher->chosen.items;
-    if (event->stamp != publisher->stamp || event->player == FW_NO_OBJECT || publisher->chosen.count == 0) {
+static uint32_t update_with_place(const fw_sent_snapshot *sent, const fw_encoded_event *event) {
+    if (event->stamp != sent->stamp || event->player == FW_NO_OBJECT || sent->blocks.count == 0) {
         return FW_NO_OBJECT;
     }
-    uint32_t place = 0;
-    for (uint32_t count = publisher->chosen.count; count > 1; count -= count / 2) {
-        place += updates[place + count / 2].object <= event->player ? count / 2 : 0;
+    const fw_sent_block *listed = sent->blocks.items;
+    uint32_t block = event->player / FW_BLOCK_SIZE;
+    for (uint32_t count = sent->blocks.count; count > 1; count -= count / 2) {
+        listed += listed[count / 2].block <= block ? count / 2 : 0;
     }
-    return updates[place].object == event->player && updates[place].mode != FW_UPDATE_ABSENT ? place : FW_NO_OBJECT;
+    uint64_t bit = fw_bit_of(event->player);
+    return listed->block == block && listed->present & bit
+               ? listed->first_update + (uint32_t)__builtin_popcountll(listed->objects & (bit - 1))
+               : FW_NO_OBJECT;
 }
 
-void fw_put_queued_events(fw_bit_writer *out, fw_subscriber *subscriber, size_t limit) {
-    uint32_t place_bits = fw_update_place_bits(subscriber->publisher->chosen.count);
+void fw_put_queued_events(fw_bit_writer *out, fw_subscriber *subscriber, const fw_sent_snapshot *sent, size_t limit) {
+    uint32_t place_bits = fw_update_place_bits(sent->update_count);
     for (uint32_t i = 0; i < subscriber->events.count; i++) {
         const fw_encoded_event *event = &subscriber->events.items[i];
         const uint8_t *bytes = subscriber->event_bytes.items + event->start;
-        uint32_t update = update_with_place(subscriber->publisher, event);
+        uint32_t update = update_with_place(sent, event);
         uint32_t size = LEAD_BITS + (update == FW_NO_OBJECT ? event->place_size : place_bits) + event->rest_size;
         if (fw_bits_written(out) + size >= limit) {
             continue;

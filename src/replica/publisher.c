@@ -53,7 +53,6 @@ void fw_publisher_destroy(fw_publisher *publisher) {
     fw_array_free(&publisher->encoded);
     fw_array_free(&publisher->events);
     fw_array_free(&publisher->event_bytes);
-    fw_array_free(&publisher->chosen);
     fw_array_free(&publisher->ranking);
     fw_array_free(&publisher->payload);
     fw_texts_free(&publisher->texts);

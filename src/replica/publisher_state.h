@@ -3,16 +3,12 @@
 
 #include "replica/format.h"
 #include "replica/publisher.h"
+#include "replica/stamps.h"
 
 enum {
-    FW_BLOCK_SIZE = 64,
     FW_OBJECT_CLUSTERS = 32, // What touches more, or none, is seen from everywhere
     FW_EVENT_CLUSTERS = 8,
 };
-
-static inline uint64_t fw_bit_of(uint32_t object) {
-    return UINT64_C(1) << object % FW_BLOCK_SIZE;
-}
 
 typedef struct fw_undo {
     fw_stamp stamp;
@@ -114,35 +110,36 @@ struct fw_publisher {
     fw_player_place *player_places; // By entity, up to the number of slots
 
     // For the snapshot that is being written.
-    FW_ARRAY(fw_encoding) chosen;
     FW_ARRAY(uint64_t) ranking;
     fw_buffer_of_bytes payload;
 };
 
-// What one subscriber has of one object.
-typedef struct fw_holding {
-    fw_stamp acknowledged; // Its newest state that arrived
-    fw_stamp superseded;   // The earliest at which a newer state may have been sent; 0 if none was
-    fw_stamp shown;        // When a state was last sent
-    fw_stamp written;      // When any update was
-    fw_stamp outdated;     // A snapshot from then on settles it
-} fw_holding;
+// What one subscriber has of a block's objects.
+typedef struct fw_holdings {
+    fw_block_stamps acknowledged; // The newest state that arrived
+    fw_block_stamps superseded;   // The earliest at which a newer state may have been sent, with `is_superseded`
+    fw_block_stamps shown;        // When a state was last sent
+    fw_block_stamps outdated;     // A snapshot from then on settles it
+    uint64_t is_superseded;
+    fw_stamp favoured[FW_BLOCK_SIZE]; // When it last went while others were postponed
+    fw_stamp others[4][FW_BLOCK_SIZE];
+} fw_holdings;
 
 typedef struct fw_subscribed_block {
     uint64_t visible;
     uint64_t was_visible, changed; // At the last snapshot, and since
     uint64_t unsettled;            // The client is not known to have the truth
     uint64_t owned, skipped;
-    fw_holding *holdings; // NULL until any of them is seen
+    fw_holdings *holdings; // NULL until any of them is seen
 } fw_subscribed_block;
 
 typedef struct fw_sent_block {
-    uint32_t block;
+    uint32_t block, first_update;
     uint64_t objects, present;
 } fw_sent_block;
 
 typedef struct fw_sent_snapshot {
-    uint32_t label;
+    uint32_t label, update_count;
     fw_stamp stamp;
     FW_ARRAY(fw_sent_block) blocks;
 } fw_sent_snapshot;
@@ -158,6 +155,7 @@ struct fw_subscriber {
     FW_ARRAY(fw_sent_snapshot) sent; // The first `in_flight` await a receipt, and the others keep their memory
     uint32_t in_flight;
     fw_stamp acknowledged, written, forgotten;
+    fw_stamp complete; // The last snapshot that postponed nothing
 
     uint32_t events_taken; // Of the publisher's
     FW_ARRAY(fw_encoded_event) events;
@@ -190,12 +188,17 @@ void fw_subscriber_take_events(fw_subscriber *subscriber);
 // At most so many bits.
 size_t fw_queued_event_size(const fw_subscriber *subscriber);
 // These empty the queue. An event that would take the payload past `limit` bits is lost.
-void fw_put_queued_events(fw_bit_writer *out, fw_subscriber *subscriber, size_t limit);
+void fw_put_queued_events(fw_bit_writer *out, fw_subscriber *subscriber, const fw_sent_snapshot *sent, size_t limit);
 void fw_copy_queued_events(fw_subscriber *subscriber, fw_event_list *list);
 
-// Neighbouring objects of one baseline get neighbouring slots, since they are asked for in turn.
+// Neighbouring objects get neighbouring slots, since they are asked for in turn. The golden ratio keeps the runs of
+// recent baselines apart.
+static inline uint32_t fw_first_encoding_slot(const fw_publisher *publisher, fw_stamp baseline) {
+    return (uint32_t)((uint64_t)(baseline * 0x9e3779b1u) * (publisher->encoding_mask + 1) >> 32);
+}
+
 static inline fw_encoding *fw_encoding_slot(const fw_publisher *publisher, uint32_t object, fw_stamp baseline) {
-    for (uint32_t place = object + (baseline * 0x9e3779b1u >> 8);; place += 0x61c88647u) {
+    for (uint32_t place = fw_first_encoding_slot(publisher, baseline) + object;; place += 0x61c88647u) {
         fw_encoding *slot = &publisher->encodings[place & publisher->encoding_mask];
         if (slot->round != publisher->round || (slot->object == object && slot->baseline == baseline)) {
             return slot;

@@ -71,17 +71,13 @@ fw_sent_snapshot *fw_subscriber_add_sent(fw_subscriber *subscriber) {
 }
 
 static void acknowledge(fw_subscribed_block *block, const fw_sent_block *sent, fw_stamp stamp) {
-    uint64_t settled = 0;
-    for (uint64_t left = sent->objects; left; left &= left - 1) {
-        uint32_t bit = fw_lowest_bit(left);
-        fw_holding *holding = &block->holdings[bit];
-        if (sent->present >> bit & 1 && stamp > holding->acknowledged) {
-            holding->acknowledged = stamp;
-            holding->superseded = holding->shown > stamp ? stamp + 1 : 0;
-        }
-        settled |= (uint64_t)(stamp >= holding->outdated) << bit;
-    }
-    block->unsettled &= ~settled;
+    fw_holdings *holdings = block->holdings;
+    uint64_t newer = sent->present & ~fw_stamped_after(&holdings->acknowledged, sent->present, stamp);
+    uint64_t superseded = fw_stamped_after(&holdings->shown, newer, stamp);
+    fw_set_stamps(&holdings->acknowledged, newer, stamp);
+    fw_set_stamps(&holdings->superseded, superseded, stamp + 1);
+    holdings->is_superseded = (holdings->is_superseded & ~newer) | superseded;
+    block->unsettled &= ~sent->objects | fw_stamped_after(&holdings->outdated, sent->objects, stamp);
 }
 
 void fw_subscriber_take_receipt(fw_subscriber *subscriber, uint32_t label, bool is_delivered) {
@@ -110,10 +106,10 @@ void fw_subscriber_resync(fw_subscriber *subscriber, fw_stamp failed) {
     subscriber->in_flight = 0;
     for (uint32_t i = 0; i < subscriber->blocks.count; i++) {
         fw_subscribed_block *block = &subscriber->blocks.items[i];
-        for (uint32_t bit = 0; block->holdings && bit < FW_BLOCK_SIZE; bit++) {
+        if (block->holdings) {
             // The client may also have missed that something went.
-            block->unsettled |= block->holdings[bit].shown ? fw_bit_of(bit) : 0;
-            block->holdings[bit].acknowledged = 0;
+            block->unsettled |= fw_stamped_after(&block->holdings->shown, UINT64_MAX, 0);
+            fw_set_stamps(&block->holdings->acknowledged, UINT64_MAX, 0);
         }
     }
 }

@@ -11,71 +11,121 @@ enum {
     PAYLOAD_BITS = 8 * FW_PAYLOAD_LIMIT,
 };
 
-// Lists every block that has something to tell, and gives how many objects that is.
-static uint32_t list_unsettled(fw_subscriber *subscriber, fw_sent_snapshot *sent) {
-    uint32_t count = 0;
+static fw_holdings *make_holdings(void) {
+    fw_holdings *holdings = FW_NEW(FW_MEM_NET, fw_holdings);
+    holdings->acknowledged.others = holdings->others[0];
+    holdings->superseded.others = holdings->others[1];
+    holdings->shown.others = holdings->others[2];
+    holdings->outdated.others = holdings->others[3];
+    return holdings;
+}
+
+static void list_unsettled(fw_subscriber *subscriber, fw_sent_snapshot *sent) {
     for (uint32_t i = 0; i < subscriber->blocks.count; i++) {
         fw_subscribed_block *block = &subscriber->blocks.items[i];
-        uint64_t news = fw_take_news(block);
+        uint64_t news = fw_take_news(block), gone = news & ~block->visible;
         if (!(news | block->unsettled)) {
             continue;
         }
-        if (!block->holdings) {
-            block->holdings = FW_NEW_ARRAY(FW_MEM_NET, fw_holding, FW_BLOCK_SIZE);
-        }
-        block->unsettled |= news;
-        for (uint64_t gone = news & ~block->visible; gone; gone &= gone - 1) {
-            uint32_t bit = fw_lowest_bit(gone);
-            block->unsettled &= block->holdings[bit].shown ? UINT64_MAX : ~fw_bit_of(bit);
-        }
-        for (; news; news &= news - 1) {
-            block->holdings[fw_lowest_bit(news)].outdated = sent->stamp;
-        }
-        fw_array_push(&sent->blocks, FW_MEM_NET, (fw_sent_block){i, block->unsettled, block->visible});
-        count += (uint32_t)__builtin_popcountll(block->unsettled);
+        block->holdings = block->holdings ? block->holdings : make_holdings();
+        uint64_t never_shown = gone & ~fw_stamped_after(&block->holdings->shown, gone, 0);
+        block->unsettled = (block->unsettled | news) & ~never_shown;
+        fw_set_stamps(&block->holdings->outdated, news, sent->stamp);
+        fw_array_push(&sent->blocks, FW_MEM_NET, (fw_sent_block){.block = i, .objects = block->unsettled});
     }
-    return count;
 }
 
-// Gives its size in bits, less its object's number.
-static inline uint32_t make_update(const fw_subscriber *subscriber, const fw_subscribed_block *block, uint32_t object,
-                                   fw_encoding *update) {
+static void count_updates(const fw_subscriber *subscriber, fw_sent_snapshot *sent) {
+    sent->update_count = 0;
+    for (uint32_t i = 0; i < sent->blocks.count; i++) {
+        fw_sent_block *listed = &sent->blocks.items[i];
+        listed->first_update = sent->update_count;
+        listed->present = listed->objects & subscriber->blocks.items[listed->block].visible;
+        sent->update_count += (uint32_t)__builtin_popcountll(listed->objects);
+    }
+}
+
+static fw_encoding update_for(const fw_subscriber *subscriber, uint32_t object) {
     fw_publisher *publisher = subscriber->publisher;
+    const fw_subscribed_block *block = &subscriber->blocks.items[object / FW_BLOCK_SIZE];
+    const fw_holdings *holdings = block->holdings;
     if (!(block->visible & fw_bit_of(object))) {
-        *update = (fw_encoding){.object = object, .mode = FW_UPDATE_ABSENT};
-        return 1 + FW_MODE_BITS;
+        return (fw_encoding){.mode = FW_UPDATE_ABSENT};
     }
     // A client drops a state some time after it got a newer one.
-    const fw_holding *holding = &block->holdings[object % FW_BLOCK_SIZE];
-    bool is_kept = !holding->superseded || publisher->stamp - holding->superseded < publisher->history;
-    *update = *fw_encoding_of(publisher, object, is_kept ? holding->acknowledged : 0);
-    if (update->mode == FW_UPDATE_DELTA && update->baseline == subscriber->acknowledged) {
-        update->mode = FW_UPDATE_USUAL;
-        return 1 + update->size;
+    bool is_kept = !(holdings->is_superseded & fw_bit_of(object)) ||
+                   publisher->stamp - fw_stamp_of(&holdings->superseded, object) < publisher->history;
+    fw_encoding update = *fw_encoding_of(publisher, object, is_kept ? fw_stamp_of(&holdings->acknowledged, object) : 0);
+    if (update.mode == FW_UPDATE_DELTA && update.baseline == subscriber->acknowledged) {
+        update.mode = FW_UPDATE_USUAL;
     }
-    uint32_t age_size = fw_number_size(publisher->stamp - 1 - update->baseline, FW_AGE_ORDER);
-    return 1 + FW_MODE_BITS + (update->mode == FW_UPDATE_WHOLE ? 0 : age_size) + update->size;
+    return update;
 }
 
-// Fills `chosen` with the listed objects. False if they take more than `limit` bits.
-static bool make_updates(fw_subscriber *subscriber, const fw_sent_snapshot *sent, size_t limit) {
-    fw_encoding *first = subscriber->publisher->chosen.items, *update = first;
-    size_t size = 0;
-    uint32_t next = 0;
-    for (uint32_t i = 0; i < sent->blocks.count; i++) {
+static bool names_baseline(const fw_encoding *update) {
+    return update->mode == FW_UPDATE_DELTA || update->mode == FW_UPDATE_PATCH;
+}
+
+// In bits, less its object's number.
+static uint32_t size_of(const fw_encoding *update, fw_stamp now) {
+    return (update->mode == FW_UPDATE_USUAL ? 1u : 1u + FW_MODE_BITS) +
+           (names_baseline(update) ? fw_number_size(now - 1 - update->baseline, FW_AGE_ORDER) : 0) + update->size;
+}
+
+static inline void put_encoding(fw_bit_writer *out, const fw_publisher *publisher, const fw_encoding *update) {
+    if (update->size <= FW_BITS_AT_ONCE) {
+        fw_put_bits(out, update->bits, update->size);
+    } else {
+        fw_put_stream(out, publisher->encoded.items + update->bits, update->size);
+    }
+}
+
+// The writer goes by value, so that the caller's can stay in registers.
+__attribute__((noinline)) static fw_bit_writer put_any_update(fw_bit_writer out, const fw_subscriber *subscriber,
+                                                              uint32_t object, uint32_t gap) {
+    fw_encoding update = update_for(subscriber, object);
+    fw_put_number(&out, gap, 0);
+    if (!fw_put_flag(&out, update.mode == FW_UPDATE_USUAL)) {
+        fw_put_bits(&out, update.mode, FW_MODE_BITS);
+    }
+    if (names_baseline(&update)) {
+        fw_put_number(&out, subscriber->publisher->stamp - 1 - update.baseline, FW_AGE_ORDER);
+    }
+    put_encoding(&out, subscriber->publisher, &update);
+    return out;
+}
+
+// Gives up, with false, once the payload is over `limit` bits.
+static bool put_updates(fw_bit_writer *writer, const fw_subscriber *subscriber, const fw_sent_snapshot *sent,
+                        size_t limit) {
+    const fw_publisher *publisher = subscriber->publisher;
+    fw_bit_writer out = *writer;
+    fw_stamp baseline = subscriber->acknowledged;
+    bool is_recent = publisher->stamp - baseline < publisher->history;
+    uint32_t next = 0, first_slot = fw_first_encoding_slot(publisher, baseline);
+    for (uint32_t i = 0; i < sent->blocks.count && fw_bits_written(&out) <= limit; i++) {
         const fw_sent_block *listed = &sent->blocks.items[i];
-        const fw_subscribed_block *block = &subscriber->blocks.items[listed->block];
+        const fw_block_stamps *acknowledged = &subscriber->blocks.items[listed->block].holdings->acknowledged;
+        uint64_t usual =
+            is_recent && acknowledged->latest_stamp == baseline ? acknowledged->latest & listed->present : 0;
+        uint32_t first = listed->block * FW_BLOCK_SIZE;
         for (uint64_t left = listed->objects; left; left &= left - 1) {
-            uint32_t object = listed->block * FW_BLOCK_SIZE + fw_lowest_bit(left);
-            size += fw_number_size(object - next, 0) + make_update(subscriber, block, object, update++);
+            uint32_t object = first + fw_lowest_bit(left), gap = object - next;
+            const fw_encoding *shared = &publisher->encodings[(first_slot + object) & publisher->encoding_mask];
             next = object + 1;
-        }
-        if (size > limit) {
-            return false;
+            if (usual & fw_bit_of(object) && shared->round == publisher->round && shared->object == object &&
+                shared->baseline == baseline && shared->mode == FW_UPDATE_DELTA) {
+                // The gap and the flag at once: the flag takes the place of the gap's highest bit.
+                uint32_t width = fw_highest_bit(gap + 1);
+                fw_put_bits(&out, ((uint64_t)(gap + 1) << 1 | 1) << width, 2 * width + 2);
+                put_encoding(&out, publisher, shared);
+            } else {
+                out = put_any_update(out, subscriber, object, gap);
+            }
         }
     }
-    subscriber->publisher->chosen.count = (uint32_t)(update - first);
-    return true;
+    *writer = out;
+    return fw_bits_written(&out) <= limit;
 }
 
 // From the top: whether it is the subscriber's own, its urgency, and its place in the list, the lowest first.
@@ -87,7 +137,9 @@ static uint64_t rank_of(const fw_subscriber *subscriber, uint32_t object, uint32
                             fw_clamp(eye.z, box.min.z, box.max.z));
     bool is_own = block->owned & fw_bit_of(object), is_absent = !(block->visible & fw_bit_of(object));
     float distance = is_own || is_absent ? 0 : fw_min(fw_distance(eye, nearest), FARTHEST);
-    uint32_t waited = subscriber->publisher->stamp - block->holdings[object % FW_BLOCK_SIZE].written;
+    fw_stamp favoured = block->holdings->favoured[object % FW_BLOCK_SIZE];
+    uint32_t waited =
+        subscriber->publisher->stamp - (favoured > subscriber->complete ? favoured : subscriber->complete);
     float urgency = (float)waited / (HALVING_DISTANCE + distance);
     return (uint64_t)is_own << 63 | (uint64_t)fw_bits_of_float(urgency) << 32 | ~place;
 }
@@ -105,9 +157,9 @@ static void sift_down(uint64_t *heap, uint32_t count, uint32_t place) {
 }
 
 // Leaves the most urgent objects listed: those that fit in `limit` bits, and those that always go.
-static void postpone(fw_subscriber *subscriber, fw_sent_snapshot *sent, uint32_t waiting, size_t limit) {
+static void postpone(fw_subscriber *subscriber, fw_sent_snapshot *sent, size_t limit) {
     fw_publisher *publisher = subscriber->publisher;
-    uint64_t *heap = fw_array_reserve(&publisher->ranking, FW_MEM_NET, waiting + 1);
+    uint64_t *heap = fw_array_reserve(&publisher->ranking, FW_MEM_NET, sent->update_count + 1);
     uint32_t count = 0, range = 0;
     for (uint32_t i = 0; i < sent->blocks.count; i++) {
         fw_sent_block *listed = &sent->blocks.items[i];
@@ -126,9 +178,8 @@ static void postpone(fw_subscriber *subscriber, fw_sent_snapshot *sent, uint32_t
         uint32_t place = ~(uint32_t)heap[0];
         bool is_own = heap[0] >> 63;
         fw_sent_block *listed = &sent->blocks.items[place / FW_BLOCK_SIZE];
-        fw_encoding update;
-        size += make_update(subscriber, &subscriber->blocks.items[listed->block],
-                            listed->block * FW_BLOCK_SIZE + place % FW_BLOCK_SIZE, &update);
+        fw_encoding update = update_for(subscriber, listed->block * FW_BLOCK_SIZE + place % FW_BLOCK_SIZE);
+        size += size_of(&update, sent->stamp);
         // Objects' numbers take most room when they are evenly spread.
         size_t numbers = (size_t)taken * (2 * fw_highest_bit(range / taken) + 3);
         if (size + numbers > (is_own || !has_other ? PAYLOAD_BITS - HEADER_BITS : limit)) {
@@ -136,40 +187,20 @@ static void postpone(fw_subscriber *subscriber, fw_sent_snapshot *sent, uint32_t
         }
         has_other |= !is_own;
         listed->objects |= fw_bit_of(place);
+        subscriber->blocks.items[listed->block].holdings->favoured[place % FW_BLOCK_SIZE] = sent->stamp;
         heap[0] = heap[--count];
         sift_down(heap, count, 0);
     }
 }
 
-static void put_updates(fw_bit_writer *writer, fw_subscriber *subscriber) {
-    const fw_publisher *publisher = subscriber->publisher;
-    fw_subscribed_block *blocks = subscriber->blocks.items;
-    fw_bit_writer out = *writer; // A copy stays in registers
-    fw_stamp now = publisher->stamp;
-    uint32_t next = 0;
-    for (const fw_encoding *update = publisher->chosen.items, *end = update + publisher->chosen.count; update < end;
-         update++) {
-        fw_holding *holding = &blocks[update->object / FW_BLOCK_SIZE].holdings[update->object % FW_BLOCK_SIZE];
-        holding->written = now;
-        if (update->mode != FW_UPDATE_ABSENT) {
-            holding->shown = now;
-            holding->superseded = holding->superseded ? holding->superseded : now;
-        }
-        fw_put_number(&out, update->object - next, 0);
-        next = update->object + 1;
-        if (!fw_put_flag(&out, update->mode == FW_UPDATE_USUAL)) {
-            fw_put_bits(&out, update->mode, FW_MODE_BITS);
-            if (update->mode == FW_UPDATE_DELTA || update->mode == FW_UPDATE_PATCH) {
-                fw_put_number(&out, now - 1 - update->baseline, FW_AGE_ORDER);
-            }
-        }
-        if (update->size <= FW_BITS_AT_ONCE) {
-            fw_put_bits(&out, update->bits, update->size);
-        } else {
-            fw_put_stream(&out, publisher->encoded.items + update->bits, update->size);
-        }
+static void note_shown(fw_subscriber *subscriber, const fw_sent_snapshot *sent) {
+    for (uint32_t i = 0; i < sent->blocks.count; i++) {
+        const fw_sent_block *listed = &sent->blocks.items[i];
+        fw_holdings *holdings = subscriber->blocks.items[listed->block].holdings;
+        fw_set_stamps(&holdings->shown, listed->present, sent->stamp);
+        fw_set_stamps(&holdings->superseded, listed->present & ~holdings->is_superseded, sent->stamp);
+        holdings->is_superseded |= listed->present;
     }
-    *writer = out;
 }
 
 static size_t put_header(fw_bit_writer *out, const fw_subscriber *subscriber, const fw_command_timing *timing,
@@ -186,24 +217,26 @@ static size_t put_header(fw_bit_writer *out, const fw_subscriber *subscriber, co
 fw_written_snapshot fw_subscriber_write(fw_subscriber *subscriber, const fw_command_timing *timing, size_t budget) {
     fw_publisher *publisher = subscriber->publisher;
     fw_sent_snapshot *sent = fw_subscriber_add_sent(subscriber);
-    uint32_t waiting = list_unsettled(subscriber, sent);
-    uint32_t most = waiting < publisher->update_limit ? waiting : publisher->update_limit;
-    fw_array_reserve(&publisher->chosen, FW_MEM_NET, most + 1);
+    list_unsettled(subscriber, sent);
+    count_updates(subscriber, sent);
     fw_subscriber_take_events(subscriber);
 
     // Events get what the updates leave, and a quarter of the budget if both want more.
-    fw_bit_writer out;
     size_t limit = budget < FW_PAYLOAD_LIMIT ? 8 * budget : PAYLOAD_BITS, events = fw_queued_event_size(subscriber);
-    size_t reserved = put_header(&out, subscriber, timing, most) + 1 + (events < limit / 4 ? events : limit / 4);
-    size_t room = limit > reserved ? limit - reserved : 0;
-    if (waiting > most || !make_updates(subscriber, sent, room)) {
-        postpone(subscriber, sent, waiting, room);
-        make_updates(subscriber, sent, SIZE_MAX);
-        put_header(&out, subscriber, timing, publisher->chosen.count);
+    size_t room = limit - (events < limit / 4 ? events : limit / 4) - (limit > 0);
+    uint32_t waiting = sent->update_count;
+    fw_bit_writer out;
+    size_t header = put_header(&out, subscriber, timing, waiting);
+    if (waiting > publisher->update_limit || !put_updates(&out, subscriber, sent, room)) {
+        postpone(subscriber, sent, room > header ? room - header : 0);
+        count_updates(subscriber, sent);
+        put_header(&out, subscriber, timing, sent->update_count);
+        put_updates(&out, subscriber, sent, SIZE_MAX);
     }
-    put_updates(&out, subscriber);
-    fw_put_queued_events(&out, subscriber, limit);
+    subscriber->complete = sent->update_count == waiting ? sent->stamp : subscriber->complete;
+    note_shown(subscriber, sent);
+    fw_put_queued_events(&out, subscriber, sent, limit);
     fw_bits_finish(&out);
     return (fw_written_snapshot){fw_reader_of(publisher->payload.items, publisher->payload.count), sent->label,
-                                 publisher->chosen.count, waiting - publisher->chosen.count};
+                                 sent->update_count, waiting - sent->update_count};
 }

@@ -211,6 +211,50 @@ static void a_class_with_too_many_fields_is_named_and_sends_the_first(void **sta
     free_stage(&s);
 }
 
+// The sample is a world message and five snapshots, each after its size. They have every kind of update and event.
+static void what_protocol_1_recorded_still_decodes(void **state) {
+    (void)state;
+    enum {
+        RETURNED,
+        REMOVED,
+        IDLE,
+        FIGURE = 64,
+        OWNER = 128
+    };
+    fw_bytes bytes;
+    fw_error error;
+    require(fw_os_read_file(TEST_SOURCE_DIR "/tests/replica/protocol_1.bin", 1 << 20, &bytes, &error), "%s",
+            error.message);
+    fw_registry *registry = cargo_registry();
+    viewer v = {0};
+    for (fw_reader file = fw_reader_of(bytes.data, bytes.size); fw_reader_left(&file) > 0;) {
+        size_t size = fw_read_u32(&file);
+        fw_reader part = fw_reader_of(fw_read_span(&file, size), size);
+        if (v.replica) {
+            assert_int_equal(fw_replica_decode(v.replica, part, &v.snapshot), FW_DECODED);
+            assert_true(fw_replica_store(v.replica, &v.snapshot));
+        } else {
+            v.replica = fw_replica_create(&part, registry, &error);
+            require(v.replica, "%s", error.message);
+        }
+    }
+    fw_player_state figure;
+    fw_owner_state owner;
+    assert_true(cargo_of(&v, RETURNED, NULL).count == 100 && !has_object(&v, REMOVED) &&
+                cargo_of(&v, IDLE, NULL).count == 9);
+    assert_string_equal(cargo_of(&v, FIGURE, &figure).label, "Second");
+    assert_true(fw_vec3_equal(figure.origin, fw_v3(100, 2, 3)) && figure.yaw == 90 && figure.on_ground);
+    assert_int_equal(cargo_of(&v, OWNER, &owner).secret, 100);
+    assert_true(owner.tick == 1100 && owner.player.move.velocity.x == 0.1f * 100 && owner.player.params.gravity == 800);
+    require(v.snapshot.events.items.count == 2, "the events are missing");
+    const fw_game_event *events = v.snapshot.events.items.items;
+    assert_string_equal(events[0].text, "textures/base/floor");
+    assert_true(events[0].origin.x == 100 && events[0].values[0] == 319.5f && events[1].origin.x == 10.125f);
+    free_viewer(&v);
+    fw_registry_destroy(registry);
+    fw_free(bytes.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_member_of_the_engines_structs_arrives),
@@ -220,6 +264,7 @@ int main(void) {
         cmocka_unit_test(fields_bind_by_name_and_type_when_the_tables_differ),
         cmocka_unit_test(an_engine_table_of_another_release_binds_too),
         cmocka_unit_test(a_class_with_too_many_fields_is_named_and_sends_the_first),
+        cmocka_unit_test(what_protocol_1_recorded_still_decodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
