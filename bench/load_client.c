@@ -7,6 +7,7 @@
 #include "net/session_messages.h"
 #include "replica/commands.h"
 #include "replica/replica.h"
+#include "skimmer.h"
 
 enum {
     HISTORY = 256, // Commands
@@ -37,7 +38,9 @@ struct load_client {
     fw_dialer *dialer;
     fw_channel *channel;
     fw_channel_stats counted;
-    fw_replica *replica;
+    fw_replica *replica; // It stays empty if the client skims
+    skimmer *skimmer;
+    bool skims;
     int64_t ticks;
 
     FW_ARRAY(bool) is_seen_player; // By object
@@ -87,34 +90,39 @@ static void take_message(void *user, int slot, fw_reader bytes) {
         fw_send_session_message(client->channel, &(fw_session_message){FW_SESSION_READY, .serial = message.serial});
     } else if (fw_read_u8(&bytes) == FW_MESSAGE_WORLD) {
         fw_error error = {"the map has changed"};
+        fw_reader copy = bytes;
         if (client->replica || !(client->replica = fw_replica_create(&bytes, client->commons->registry, &error))) {
             fail(client, error.message);
+        } else if (client->skims) {
+            client->skimmer = skimmer_create(copy, client->commons->registry);
         }
     }
 }
 
-static void take_own_state(load_client *client, uint32_t object) {
-    fw_owner_state own;
-    fw_replica_unpack(client->replica, fw_replica_version(client->replica, object, UINT32_MAX), &own, NULL);
+static void take_own_state(load_client *client, const fw_owner_state *own) {
     if (!client->is_playing) {
         client->is_playing = true;
         client->commons->playing++;
         client->last_tick = client->snapshot_tick;
         client->clock.offset = (double)(client->snapshot_tick - client->ticks) + FIRST_MARGIN;
     }
-    if (own.view_serial != client->view_serial) {
-        client->view_serial = own.view_serial;
-        client->yaw = own.forced_view.yaw;
+    if (own->view_serial != client->view_serial) {
+        client->view_serial = own->view_serial;
+        client->yaw = own->forced_view.yaw;
     }
-    const fw_move_state *move = &own.player.move;
+    const fw_move_state *move = &own->player.move;
     client->commons->counts.deaths += move->dead && !client->is_dead;
     client->is_dead = move->dead;
     client->speed = fw_length(fw_v3(move->velocity.x, move->velocity.y, 0));
-    client->answered_tick = own.tick;
+    client->answered_tick = own->tick;
 }
 
-static void take_updates(load_client *client, const fw_snapshot *snapshot) {
-    const fw_schema *schema = fw_replica_schema(client->replica);
+static bool decode(load_client *client, fw_reader bytes, fw_snapshot *snapshot, fw_owner_state *own, bool *has_own) {
+    fw_replica *replica = client->replica;
+    if (fw_replica_decode(replica, bytes, snapshot) != FW_DECODED || !fw_replica_store(replica, snapshot)) {
+        return false;
+    }
+    const fw_schema *schema = fw_replica_schema(replica);
     uint32_t updated = 0;
     for (uint32_t i = 0; i < snapshot->updates.count; i++) {
         const fw_update *update = &snapshot->updates.items[i];
@@ -128,15 +136,15 @@ static void take_updates(load_client *client, const fw_snapshot *snapshot) {
         client->players_seen += *is_seen;
         updated += *is_seen;
         if (kind == FW_LAYOUT_OWNER) {
-            take_own_state(client, update->object);
+            fw_replica_unpack(replica, fw_replica_version(replica, update->object, snapshot->stamp), own, NULL);
+            *has_own = true;
         }
     }
     load_counts *counts = &client->commons->counts;
-    counts->snapshots++;
+    counts->whole_snapshots++;
     counts->players_seen += client->players_seen;
     counts->players_updated += updated;
-    counts->speed += client->speed;
-    counts->command_age += (double)(client->snapshot_tick - client->answered_tick);
+    return true;
 }
 
 static void time_commands(load_client *client, const fw_command_timing *timing) {
@@ -154,14 +162,25 @@ static void take_payload(void *user, int slot, fw_reader bytes, bool is_late) {
     (void)slot;
     load_client *client = user;
     fw_snapshot *snapshot = &client->commons->snapshot;
-    if (!client->replica || fw_replica_decode(client->replica, bytes, snapshot) != FW_DECODED ||
-        !fw_replica_store(client->replica, snapshot)) {
+    fw_owner_state own;
+    bool has_own = false;
+    if (!(client->skimmer ? skimmer_read(client->skimmer, bytes, snapshot, &own, &has_own)
+                          : client->replica && decode(client, bytes, snapshot, &own, &has_own))) {
         fail(client, "a snapshot cannot be decoded");
-    } else if (!is_late) {
-        client->snapshot_tick = fw_replica_info(client->replica)->first_tick + snapshot->stamp - 1;
-        take_updates(client, snapshot);
-        time_commands(client, &snapshot->timing);
+        return;
     }
+    if (is_late) {
+        return;
+    }
+    client->snapshot_tick = fw_replica_info(client->replica)->first_tick + snapshot->stamp - 1;
+    if (has_own) {
+        take_own_state(client, &own);
+    }
+    time_commands(client, &snapshot->timing);
+    load_counts *counts = &client->commons->counts;
+    counts->snapshots++;
+    counts->speed += client->speed;
+    counts->command_age += (double)(client->snapshot_tick - client->answered_tick);
 }
 
 static fw_user_command think(load_client *client, double tick_rate) {
@@ -247,10 +266,11 @@ void load_client_turn(load_client *client, double now, int64_t ticks) {
     }
 }
 
-load_client *load_client_open(load_commons *commons, int index, double now) {
+load_client *load_client_open(load_commons *commons, int index, bool skims, double now) {
     load_client *client = FW_NEW(FW_MEM_GENERAL, load_client);
     client->commons = commons;
     client->index = index;
+    client->skims = skims;
     client->random = (fw_random){(uint64_t)index};
     fw_address local = fw_address_v4(127, 0, (uint8_t)(1 + index / 250), (uint8_t)(1 + index % 250), 0);
     fw_dialer_options options = {
@@ -272,6 +292,7 @@ void load_client_close(load_client *client, double now) {
     if (client->port) {
         client->port->close(client->port);
     }
+    skimmer_destroy(client->skimmer);
     fw_replica_destroy(client->replica);
     fw_array_free(&client->is_seen_player);
     fw_free(client);

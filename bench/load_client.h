@@ -1,4 +1,4 @@
-// A client that puts a player's load on a server: its own socket, the real transport, every snapshot decoded, and a
+// A client that puts a player's load on a server: its own socket, the real transport, every snapshot read, and a
 // command for every tick. It runs, weaves, turns when it is blocked and jumps. It loads no map and predicts nothing.
 #pragma once
 
@@ -12,8 +12,9 @@ typedef struct load_counts {
     double commands, deaths;
     double snapshots;
     // Of each snapshot
-    double speed, command_age; // Units a second, and ticks
-    double players_seen, players_updated;
+    double speed, command_age;            // Units a second, and ticks
+    double whole_snapshots;               // Those that were not skimmed
+    double players_seen, players_updated; // Of each of them
 } load_counts;
 
 // What the clients share.
@@ -29,8 +30,8 @@ typedef struct load_commons {
 
 typedef struct load_client load_client;
 
-// NULL on failure, which is left in the commons.
-load_client *load_client_open(load_commons *commons, int index, double now);
+// One that skims decodes only its own state. NULL on failure, which is left in the commons.
+load_client *load_client_open(load_commons *commons, int index, bool skims, double now);
 void load_client_close(load_client *client, double now);
 // Once a tick: takes in what has arrived, and sends. `ticks` counts them on the generator's own clock.
 void load_client_turn(load_client *client, double now, int64_t ticks);

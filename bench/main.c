@@ -13,7 +13,7 @@ static const struct benchmark {
     {"move", "MAP...", bench_move},
     {"entities", "", bench_entities},
     {"load", "MAP", bench_load},
-    {"server", "MAP CLIENTS SECONDS [--tickrate N]", bench_server},
+    {"server", "MAP CLIENTS SECONDS [--tickrate N] [--decoders N]", bench_server},
 #ifdef BENCH_HAS_WINDOW
     {"frame", "MAP [X Y Z PITCH YAW] [--frames N] [--png FILE] [+CONVAR VALUE]...", bench_frame},
 #endif

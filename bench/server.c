@@ -8,6 +8,8 @@
 
 enum {
     CLIENT_LIMIT = 512,
+    ALL_DECODE_LIMIT = 64,
+    USUAL_DECODERS = 16,    // Past that
     JOINS_PER_SECOND = 128, // Half of the key exchanges that a server allows
     JOIN_SECONDS = 60,
     ANSWER_SECONDS = 30,
@@ -17,6 +19,7 @@ enum {
 typedef struct load_run {
     const char *map;
     int wanted_clients, tick_rate;
+    int decoders; // How many clients decode whole snapshots
     double seconds;
 
     server_process server;
@@ -70,7 +73,8 @@ static bool join(load_run *run, fw_error *error) {
     while (run->commons.playing < run->wanted_clients) {
         double now = fw_os_time();
         while (run->client_count < fmin(run->wanted_clients, (now - run->start) * JOINS_PER_SECOND)) {
-            load_client *client = load_client_open(&run->commons, run->client_count, now);
+            bool skims = run->client_count * run->decoders % run->wanted_clients >= run->decoders;
+            load_client *client = load_client_open(&run->commons, run->client_count, skims, now);
             if (!client) {
                 return fw_fail(error, "%s", run->commons.fault.message);
             }
@@ -126,8 +130,8 @@ static void print_client_figures(const load_run *run, const load_counts *counts,
     print_figure("snapshots_per_s", counts->snapshots / client_seconds);
     print_figure("mean_speed", counts->speed / counts->snapshots);
     print_figure("cmd_age_ms", counts->command_age / counts->snapshots * 1000 / run->tick_rate);
-    print_figure("players_seen", counts->players_seen / counts->snapshots);
-    print_figure("players_updated", counts->players_updated / counts->snapshots);
+    print_figure("players_seen", counts->players_seen / counts->whole_snapshots);
+    print_figure("players_updated", counts->players_updated / counts->whole_snapshots);
 }
 
 static bool measure(load_run *run, fw_error *error) {
@@ -147,8 +151,8 @@ static bool measure(load_run *run, fw_error *error) {
         return false;
     }
     double seconds = after.time - before.time, ticks = seconds * run->tick_rate;
-    printf("{\"bench\":\"server\",\"map\":\"%s\",\"players\":%d,\"deaths\":%.0f", run->map, run->client_count,
-           counts.deaths);
+    printf("{\"bench\":\"server\",\"map\":\"%s\",\"players\":%d,\"decoders\":%.0f,\"deaths\":%.0f", run->map,
+           run->client_count, fmin(run->decoders, run->client_count), counts.deaths);
     print_figure("seconds", seconds);
     print_figure("tick_ms", 1000.0 / run->tick_rate);
     print_figure("cpu_ms_per_s", 1000 * (after.server.cpu - before.server.cpu) / seconds);
@@ -181,6 +185,10 @@ static bool read_arguments(const bench_arguments *arguments, load_run *run) {
             if (++i == arguments->word_count || !read_whole(arguments->words[i], 10, 1000, &run->tick_rate)) {
                 return false;
             }
+        } else if (strcmp(arguments->words[i], "--decoders") == 0) {
+            if (++i == arguments->word_count || !read_whole(arguments->words[i], 1, CLIENT_LIMIT, &run->decoders)) {
+                return false;
+            }
         } else if (count++ < 3) {
             words[count - 1] = arguments->words[i];
         }
@@ -195,6 +203,9 @@ int bench_server(const bench_arguments *arguments) {
     if (!read_arguments(arguments, &run)) {
         fw_log(FW_LOG_ERROR, "CLIENTS is 0 to %d, SECONDS at most 3600, and the tick rate 10 to 1000", CLIENT_LIMIT);
         return 2;
+    }
+    if (run.decoders == 0) {
+        run.decoders = run.wanted_clients <= ALL_DECODE_LIMIT ? run.wanted_clients : USUAL_DECODERS;
     }
     fw_registry *registry = fw_registry_create();
     run.commons.registry = registry;

@@ -1,0 +1,110 @@
+#include "skimmer.h"
+
+#include "replica/format.h"
+#include "replica/publisher.h"
+#include "replica/versions.h"
+
+enum {
+    LATE_STAMPS = 4 // Baselines only rise, except in a snapshot that was overtaken
+};
+
+struct skimmer {
+    fw_world_terms terms;
+    fw_schema *schema;
+    fw_texts texts;
+    FW_ARRAY(uint32_t) layouts; // By object
+    uint32_t own_object;        // UINT32_MAX until it has come
+    fw_versions own;
+};
+
+skimmer *skimmer_create(fw_reader message, const fw_registry *registry) {
+    skimmer *self = FW_NEW(FW_MEM_GENERAL, skimmer);
+    fw_bit_reader in = fw_bits_from(&message);
+    fw_error error;
+    self->own_object = UINT32_MAX;
+    self->schema = fw_get_world_terms(&in, &self->terms, &error) ? fw_get_schema(&in, registry) : NULL;
+    if (!self->schema) {
+        skimmer_destroy(self);
+        return NULL;
+    }
+    return self;
+}
+
+void skimmer_destroy(skimmer *self) {
+    if (self) {
+        fw_texts_free(&self->terms.dictionary);
+        fw_texts_free(&self->texts);
+        fw_schema_destroy(self->schema);
+        fw_array_free(&self->layouts);
+        fw_free(self->own.ring);
+        fw_free(self);
+    }
+}
+
+typedef struct update_lead {
+    fw_update_mode mode;
+    fw_stamp baseline;
+    uint32_t layout;
+} update_lead;
+
+static update_lead get_lead(skimmer *self, fw_bit_reader *in, const fw_snapshot_header *header, uint32_t object) {
+    while (self->layouts.count <= object) {
+        fw_array_push(&self->layouts, FW_MEM_GENERAL, 0);
+    }
+    update_lead lead = {FW_UPDATE_USUAL, header->baseline, self->layouts.items[object]};
+    if (!fw_get_flag(in)) {
+        lead.mode = (fw_update_mode)fw_get_bits(in, FW_MODE_BITS);
+        if (lead.mode == FW_UPDATE_WHOLE) {
+            lead.baseline = 0;
+            lead.layout = self->layouts.items[object] =
+                fw_get_number_to(in, FW_LAYOUT_ORDER, self->schema->packings.count - 1);
+        } else if (lead.mode != FW_UPDATE_ABSENT) {
+            lead.baseline = header->stamp - 1 - fw_get_number(in, FW_AGE_ORDER);
+        }
+    }
+    return lead;
+}
+
+static bool get_own_state(skimmer *self, fw_bit_reader *in, fw_stamp stamp, update_lead lead, fw_owner_state *own) {
+    const fw_packing *packing = &self->schema->packings.items[lead.layout];
+    uint32_t words[FW_STATE_WORD_LIMIT];
+    size_t size = packing->word_count * sizeof *words, room = SIZE_MAX;
+    fw_version base = fw_version_before(&self->own, lead.baseline);
+    if (base.stamp != lead.baseline) {
+        return false;
+    }
+    base.words ? memcpy(words, base.words, size) : memset(words, 0, size);
+    fw_get_changes(in, packing, lead.mode == FW_UPDATE_PATCH, words, &self->terms.dictionary, &self->texts);
+    fw_versions_trim(&self->own, lead.baseline > LATE_STAMPS ? lead.baseline - LATE_STAMPS : 0);
+    memcpy(fw_versions_put(&self->own, (fw_version){stamp, .layout = lead.layout}, packing->word_count, &room), words,
+           size);
+    fw_unpack_state(packing, words, &self->texts, own, NULL);
+    return !in->failed;
+}
+
+bool skimmer_read(skimmer *self, fw_reader payload, fw_snapshot *snapshot, fw_owner_state *own, bool *has_own) {
+    fw_bit_reader in = fw_bits_from(&payload);
+    fw_get_bits(&in, 8);
+    fw_snapshot_header header = fw_get_snapshot_header(&in, &self->terms.info);
+    snapshot->stamp = header.stamp;
+    snapshot->timing = header.timing;
+    *has_own = false;
+    uint32_t unused[FW_STATE_WORD_LIMIT] = {0};
+    for (uint32_t i = 0, next = 0; i < header.update_count && !in.failed; i++) {
+        uint32_t object = next + fw_get_number_to(&in, 0, FW_OBJECT_LIMIT);
+        if (object > self->own_object) {
+            break;
+        }
+        update_lead lead = get_lead(self, &in, &header, object);
+        const fw_packing *packing = &self->schema->packings.items[lead.layout];
+        next = object + 1;
+        if (lead.mode != FW_UPDATE_ABSENT && packing->layout.kind == FW_LAYOUT_OWNER) {
+            self->own_object = object;
+            return *has_own = get_own_state(self, &in, header.stamp, lead, own);
+        }
+        if (lead.mode != FW_UPDATE_ABSENT) {
+            fw_get_changes(&in, packing, false, unused, &self->terms.dictionary, &self->texts);
+        }
+    }
+    return !in.failed;
+}
