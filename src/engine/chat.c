@@ -33,7 +33,10 @@ void fw_say(fw_engine *engine, fw_entity speaker, const char *text) {
     fw_format(line, sizeof line, "%s: %s", info && engine->network.peers.port ? info->name : "Console", saying);
     fw_announce(engine, line);
     if (world) {
+        // What the game logs on hearing it is no answer to the speaker.
+        fw_log_diversion diversion = fw_log_divert((fw_log_diversion){0});
         fw_emit_event(world, &(fw_game_event){.name = "player_say", .entity = speaker, .text = saying});
+        fw_log_divert(diversion);
     }
 }
 

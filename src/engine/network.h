@@ -36,6 +36,8 @@ typedef struct fw_network {
     fw_tick_times tick_times;
 } fw_network;
 
+// Where a function takes `user`, that is the engine.
+
 // network.c
 void fw_start_network(fw_engine *engine);
 // Ends the connection, or those of all clients.
@@ -44,18 +46,18 @@ void fw_leave_network(fw_engine *engine, const char *client_reason, const char *
 bool fw_update_server_port(fw_engine *engine);
 // NULL on failure. It follows the net_fake* convars.
 fw_port *fw_open_port(fw_engine *engine, const fw_address *local, fw_error *error);
-void fw_tell_convar_change(void *engine, const fw_convar *convar);
+void fw_tell_convar_change(void *user, const fw_convar *convar);
 // Gives the local player the name that the convar asks for.
 void fw_name_local_player(fw_engine *engine);
 
 // joining.c
 // At frame.pending_map: starts a requested connection, loads the server's map, or clears up after the end.
 void fw_follow_connection(fw_engine *engine);
-bool fw_is_connecting(void *engine);
+bool fw_is_connecting(void *user);
 
 // chat.c
 // Prints a line, shows it, and sends it to all clients.
-void fw_announce(void *engine, const char *line);
+void fw_announce(void *user, const char *line);
 // The speaker is none for the server's console.
 void fw_say(fw_engine *engine, fw_entity speaker, const char *text);
 

@@ -1,4 +1,5 @@
 // The commands about the player who issues them.
+#include "base/log.h"
 #include "engine/internal.h"
 
 static bool set_position(const fw_engine_call *call) {
@@ -75,9 +76,12 @@ static bool toggle_god(const fw_engine_call *call) {
     return true;
 }
 
+// What the game logs about the damage stays in the server's log, here and below.
 static bool kill_self(const fw_engine_call *call) {
     fw_entity self = call->player->shared.entity;
+    fw_log_diversion diversion = fw_log_divert((fw_log_diversion){0});
     fw_kill_player(call->world, call->player, &(fw_damage){.attacker = self, .inflictor = self});
+    fw_log_divert(diversion);
     return true;
 }
 
@@ -87,7 +91,9 @@ static bool hurt_self(const fw_engine_call *call) {
     if (!fw_call_floats(call, 0, &damage.amount, 1)) {
         return false;
     }
+    fw_log_diversion diversion = fw_log_divert((fw_log_diversion){0});
     fw_deal_damage(call->world, self, &damage);
+    fw_log_divert(diversion);
     return true;
 }
 

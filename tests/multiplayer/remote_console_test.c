@@ -13,6 +13,9 @@ static bool answer_request(fw_engine *engine, const fw_request *request) {
 
 static void hear_on_server(fw_world *world, const fw_game_event *event, void *user) {
     (void)user;
+    if (strcmp(event->name, "player_death") == 0 || (strcmp(event->text, "private") == 0)) {
+        fw_print("the game notes %s", event->name);
+    }
     if (strcmp(event->name, "player_say") == 0 && strcmp(event->text, "!gravity") == 0 &&
         fw_player_of(world, event->entity)) {
         fw_convar_set(fw_find_convar(fw_engine_console(match_engine(match_server())), "sv_gravity"), "200");
@@ -223,6 +226,16 @@ static void player_commands_run_on_the_server_and_answer_their_sender(void **sta
     match_until_logged(client, "give is a cheat: it needs sv_cheats 1\nnoclip is a cheat", 1);
 }
 
+static void what_the_game_logs_on_a_death_or_chat_stays_on_the_server(void **state) {
+    (void)state;
+    match_node *server = start(false);
+    match_node *client = match_join(NULL);
+    match_run(client, "kill; say private");
+    match_seconds(0.5);
+    assert_contains(match_log(server), "the game notes player_death\nclient1: private\nthe game notes player_say\n");
+    assert_lacks(match_log(client), "the game notes");
+}
+
 static void a_client_cannot_run_the_servers_other_commands(void **state) {
     (void)state;
     match_node *server = start(false);
@@ -294,6 +307,7 @@ int main(void) {
         cmocka_unit_test(the_servers_convars_bind_a_client_until_it_leaves),
         cmocka_unit_test(the_game_reads_userinfo_of_local_and_remote_players),
         cmocka_unit_test(player_commands_run_on_the_server_and_answer_their_sender),
+        cmocka_unit_test(what_the_game_logs_on_a_death_or_chat_stays_on_the_server),
         cmocka_unit_test(a_client_cannot_run_the_servers_other_commands),
         cmocka_unit_test(commands_are_spread_out_and_a_flood_ends_the_connection),
         cmocka_unit_test(a_maps_client_command_runs_only_if_both_sides_allow_it),

@@ -124,6 +124,21 @@ static void bots_and_the_host_take_places_too(void **state) {
     assert_contains(match_log(late), "Disconnected from");
 }
 
+static void the_last_of_512_places_can_be_taken(void **state) {
+    (void)state;
+    match_start(&(match_desc){.map = FLAT_WORLD, .commands = "maxplayers 512"});
+    for (int i = 0; i < 511; i++) {
+        fw_teleport(match_world(), fw_add_bot(match_world(), "robot"),
+                    &(fw_vec3){100.0f * (float)(1 + i % 32), (float)(3 * i - 3 * (i % 32)), 0}, NULL, NULL);
+    }
+    match_node *client = match_join(NULL);
+    expect_refusal(match_add(NULL), "the server is full");
+    match_run(client, "status");
+    match_until_logged(client, "active\n", 1);
+    assert_contains(match_log(client), "players: 512 of 512\n");
+    assert_int_equal(count_occurrences(match_log(client), " bot\n"), 511);
+}
+
 static void a_game_of_one_player_opens_no_port(void **state) {
     (void)state;
     match_node *server = match_start(&(match_desc){.map = FLAT_WORLD, .commands = "maxplayers 1", .listen = true});
@@ -391,6 +406,7 @@ int main(void) {
         cmocka_unit_test(commands_wait_for_the_connection_without_holding_up_others),
         cmocka_unit_test(a_password_is_needed_and_never_shown),
         cmocka_unit_test(bots_and_the_host_take_places_too),
+        cmocka_unit_test(the_last_of_512_places_can_be_taken),
         cmocka_unit_test(a_game_of_one_player_opens_no_port),
         cmocka_unit_test(a_bad_address_or_map_leaves_the_running_game_alone),
         cmocka_unit_test(a_map_that_is_missing_or_differs_is_refused),

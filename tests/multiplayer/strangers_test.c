@@ -17,6 +17,8 @@ static struct {
     uint32_t map_serial;
 } stranger;
 
+static fw_string world_message;
+
 static void keep_channel(void *user, int slot, fw_channel *channel) {
     (void)user, (void)slot;
     stranger.channel = channel;
@@ -27,6 +29,9 @@ static void note_map(void *user, int slot, fw_reader bytes) {
     fw_session_message message;
     if (fw_read_session_message(bytes, &message) && message.kind == FW_SESSION_MAP) {
         stranger.map_serial = message.serial;
+    } else if (bytes.size > bytes.position && bytes.data[bytes.position] == FW_MESSAGE_WORLD) {
+        world_message.count = 0;
+        fw_string_append(&world_message, (const char *)bytes.data + bytes.position, fw_reader_left(&bytes));
     }
 }
 
@@ -130,6 +135,22 @@ static void a_client_refuses_a_map_name_that_leaves_its_folder(void **state) {
         assert_null(fw_engine_level(match_engine(client)));
         dismiss();
     }
+}
+
+static void a_world_that_comes_before_any_map_gives_no_player(void **state) {
+    (void)state;
+    match_map(FLAT_WORLD);
+    dial_server();
+    say_ready();
+    pass(0.2);
+    dismiss();
+    assert_true(world_message.count > 0);
+    match_node *client = lure_client(FW_PROTOCOL_VERSION);
+    fw_channel_send_message(stranger.channel, world_message.items, world_message.count);
+    fw_array_free(&world_message);
+    pass(1);
+    assert_null(fw_client_player(match_client(client)));
+    dismiss();
 }
 
 static void another_protocol_version_is_refused_with_both_numbers(void **state) {
@@ -268,6 +289,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_client_refuses_a_servers_commands_and_settings),
         cmocka_unit_test(a_client_refuses_a_map_name_that_leaves_its_folder),
+        cmocka_unit_test(a_world_that_comes_before_any_map_gives_no_player),
         cmocka_unit_test(another_protocol_version_is_refused_with_both_numbers),
         cmocka_unit_test(a_client_that_never_loads_loses_its_place),
         cmocka_unit_test(a_strangers_texts_stay_text),
