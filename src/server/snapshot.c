@@ -160,11 +160,11 @@ void fw_server_send_snapshot(fw_server *server, double now) {
     }
     for (uint32_t i = 0; i < replication->feeds.count && is_for_all; i++) {
         fw_feed *feed = replication->feeds.items[i];
+        if (feed->channel) {
+            fw_feed_review_effects(feed); // First, so that what it sends shares the snapshot's packet
+        }
         if (feed->channel && take_turn(feed)) {
             send_payload(feed, now);
-        }
-        if (feed->channel) {
-            fw_feed_review_effects(feed);
         }
     }
     if (server->local_player) {
