@@ -9,6 +9,7 @@
 #include "client/remote.h"
 #include "replica/local_link.h"
 #include "sim/player_command.h"
+#include "sim/seat.h"
 #include "sim/stance.h"
 
 enum {
@@ -107,6 +108,7 @@ typedef struct fw_client_map {
     fw_command_history history;
     fw_prediction prediction;
     fw_timing timing;
+    double own_time;   // The tick that movers were drawn at
     fw_view_time seen; // In the last frame
     bool poses_valid;
     fw_error fault;
@@ -193,8 +195,9 @@ typedef struct fw_drawn_player {
     fw_player_state state; // In the later snapshot
 } fw_drawn_player;
 
-// Another player as they are drawn at that time.
-fw_drawn_player fw_client_player_at(const fw_client_map *map, const fw_mirrored *player, fw_view_time time);
+// Another player as they are drawn at that time: on the movers as drawn, or for a shot on those of the running command.
+fw_drawn_player fw_client_player_at(const fw_client_map *map, const fw_mirrored *player, fw_view_time time,
+                                    bool for_shot);
 // An own projectile's pose one command before its newest state.
 fw_pose fw_client_projectile_before(const fw_client_map *map, const fw_mirrored *projectile);
 void fw_client_list_flights(fw_client *client, float alpha);

@@ -24,6 +24,7 @@ void fw_client_create_move(fw_client *client) {
     }
     command.number = history->made = number;
     command.tick = history->last_tick = tick;
+    map->seen.mover_lag = (float)((double)tick - map->own_time);
     *fw_command_numbered(history, number) = (fw_pending_command){
         .sent = {command, map->prediction.shown.view_serial, map->seen},
         .clock_offset = map->timing.commands.offset,

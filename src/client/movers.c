@@ -5,6 +5,15 @@ static bool is_in_timeline(const fw_mirror *mirror, const fw_mirrored *entity) {
     return entity->part_round == mirror->timeline_round;
 }
 
+// For prediction, another player who rides a mover is attached to it.
+static fw_entity parent_of(const fw_mirror *mirror, const fw_mirrored *entity) {
+    if (entity->kind != FW_LAYOUT_PLAYER) {
+        return entity->shown.parent;
+    }
+    const fw_player_state *state = &entity->state.player;
+    return state->grip > 0.5f && fw_mirror_find(mirror, state->carrier) ? state->carrier : FW_NO_ENTITY;
+}
+
 // Adds its ancestors first. FW_NO_PART for one whose line is too long or runs in a loop, or that lacks a parent.
 static uint32_t add_part(fw_mirror *mirror, fw_mirrored *entity, int depth) {
     if (is_in_timeline(mirror, entity)) {
@@ -14,15 +23,18 @@ static uint32_t add_part(fw_mirror *mirror, fw_mirrored *entity, int depth) {
     entity->part = FW_NO_PART;
     fw_timeline_part part = {.body = fw_mirrored_body(mirror, entity), .parent = FW_NO_PART};
     part.trajectory.from = part.body.pose;
-    if (entity->kind == FW_LAYOUT_PLAYER) {
+    fw_entity parent_handle = parent_of(mirror, entity);
+    if (entity->kind == FW_LAYOUT_PLAYER && !fw_entity_is_none(parent_handle)) {
+        part.trajectory.from.origin = entity->state.player.seat;
+    } else if (entity->kind == FW_LAYOUT_PLAYER) {
         part.trajectory.from.angles.yaw = entity->state.player.yaw;
     } else if (!entity->state.entity.is_loose) {
         part.trajectory = entity->state.entity.trajectory;
         part.order = entity->state.entity.mover_order;
         part.unstoppable = entity->state.entity.unstoppable;
     }
-    if (!fw_entity_is_none(entity->shown.parent)) {
-        fw_mirrored *parent = fw_mirror_find(mirror, entity->shown.parent);
+    if (!fw_entity_is_none(parent_handle)) {
+        fw_mirrored *parent = fw_mirror_find(mirror, parent_handle);
         part.parent = parent && depth < FW_HIERARCHY_DEPTH_LIMIT ? add_part(mirror, parent, depth + 1) : FW_NO_PART;
         entity->depth = parent ? parent->depth + 1 : 0;
         if (part.parent == FW_NO_PART || entity->depth > FW_HIERARCHY_DEPTH_LIMIT) {
@@ -42,8 +54,8 @@ void fw_mirror_start_timeline(fw_mirror *mirror, int64_t tick) {
     fw_timeline_clear(&mirror->timeline);
     for (uint32_t i = 0; i < lively->count; i++) {
         fw_mirrored *entity = lively->items[i];
-        if (entity->kind == FW_LAYOUT_ENTITY &&
-            (entity->state.entity.trajectory.kind != FW_TRAJECTORY_STILL || !fw_entity_is_none(entity->shown.parent))) {
+        if ((entity->kind == FW_LAYOUT_ENTITY && entity->state.entity.trajectory.kind != FW_TRAJECTORY_STILL) ||
+            !fw_entity_is_none(parent_of(mirror, entity))) {
             add_part(mirror, entity, 0);
         }
     }

@@ -9,7 +9,7 @@ fw_view_time fw_client_view_time_at(const fw_client *client, double tick) {
         later--;
     }
     fw_view_time time = {fw_tick_of_stamp(map, map->stamps.items[later > 0 ? later - 1 : 0]),
-                         fw_tick_of_stamp(map, map->stamps.items[later]), 0};
+                         fw_tick_of_stamp(map, map->stamps.items[later]), 0, 0};
     double last = (double)time.to + fw_convar_float(client->convars.extrapolate) * map->info.tick_rate;
     if (later > 0 && tick > (double)time.from) {
         time.fraction = (float)((fmin(tick, last) - (double)time.from) / (double)(time.to - time.from));
@@ -55,14 +55,30 @@ static fw_vec3 velocity_between(const fw_client_map *map, fw_vec3 from, fw_vec3 
                     time.to > time.from ? (float)(map->info.tick_rate / (double)(time.to - time.from)) : 0);
 }
 
-fw_drawn_player fw_client_player_at(const fw_client_map *map, const fw_mirrored *player, fw_view_time time) {
+static fw_vec3 shift_of(const fw_client_map *map, const fw_player_state *state, fw_view_time time, bool for_shot) {
+    fw_seat seat = {state->carrier, state->seat, state->grip};
+    const fw_mirrored *carrier = fw_mirror_find(&map->mirror, seat.carrier);
+    if (!carrier || !for_shot) {
+        return carrier ? fw_seat_shift(&seat, state->origin, carrier->shown.pose) : fw_v3(0, 0, 0);
+    }
+    const fw_mirrored *own = fw_mirror_find(&map->mirror, map->prediction.player.entity);
+    return fw_seat_shift_for_shot(&map->mirror.space, &seat, state->origin,
+                                  own && own->kind == FW_LAYOUT_PLAYER ? own->state.player.carrier : FW_NO_ENTITY,
+                                  time.mover_lag);
+}
+
+fw_drawn_player fw_client_player_at(const fw_client_map *map, const fw_mirrored *player, fw_view_time time,
+                                    bool for_shot) {
     union fw_mirrored_state from, to;
     first_state_from(map, player, time.to, &to);
     fw_drawn_player drawn = {.stance = stance_in(&to.player), .state = to.player};
+    fw_vec3 shift = shift_of(map, &to.player, time, for_shot);
     if (state_at(map, player, time.from, &from) && from.player.placements == to.player.placements) {
         drawn.stance = fw_stance_lerp(stance_in(&from.player), drawn.stance, time.fraction);
         drawn.velocity = velocity_between(map, from.player.origin, to.player.origin, time);
+        shift = fw_lerp(shift_of(map, &from.player, time, for_shot), shift, time.fraction);
     }
+    drawn.stance.origin = fw_add(drawn.stance.origin, shift);
     return drawn;
 }
 
@@ -96,7 +112,7 @@ static void draw_player(const drawing *run, fw_mirrored *entity) {
             own->move.velocity,
             {.on_ground = !fw_entity_is_none(own->move.ground), .ducked = own->move.ducked, .dead = own->move.dead}};
     } else {
-        drawn = fw_client_player_at(map, entity, map->seen);
+        drawn = fw_client_player_at(map, entity, map->seen, false);
     }
     shown->pose = (fw_pose){drawn.stance.origin, {drawn.stance.pitch, drawn.stance.yaw, 0}};
     shown->height = drawn.stance.height;
@@ -212,6 +228,13 @@ void fw_client_draw_entities(fw_client *client, fw_vec3 feet, float alpha, float
     fw_mirrored_list *lively = &mirror->lists[FW_LIST_LIVELY];
     mirror->frame++;
     mirror->posed_tick = run.tick;
+    // Riders need their carriers' poses.
+    for (uint32_t i = 0; i < lively->count; i++) {
+        fw_mirrored *entity = lively->items[i];
+        if (entity->kind == FW_LAYOUT_ENTITY && entity->state.entity.brush_model) {
+            draw(&run, entity, 0);
+        }
+    }
     for (uint32_t i = lively->count; i-- > 0;) {
         fw_mirrored *entity = lively->items[i];
         draw(&run, entity, 0);

@@ -215,7 +215,7 @@ static bool create_projectile(void *client, fw_entity player, fw_flight *flight)
 static void try_players(void *client, fw_shot_search *search) {
     const fw_client_map *map = &((const fw_client *)client)->map;
     for (const fw_mirrored *player = NULL; (player = fw_mirror_next_player(&map->mirror, player));) {
-        fw_drawn_player drawn = fw_client_player_at(map, player, map->prediction.seen);
+        fw_drawn_player drawn = fw_client_player_at(map, player, map->prediction.seen, true);
         if (drawn.state.solid) {
             fw_shot_try_player(search, player->shown.entity, &drawn.stance);
         }

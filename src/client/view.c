@@ -91,6 +91,7 @@ const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) 
     }
     const fw_move_state *move = &map->prediction.player.move;
     double own_time = (double)map->prediction.course.tick - 1 + alpha;
+    map->own_time = own_time;
     double view_time = client->channel ? map->timing.view_time : own_time;
     map->seen = fw_client_view_time_at(client, view_time);
     client->stats.extrapolated_frames += map->seen.fraction > 1;

@@ -12,13 +12,12 @@ enum {
 // Its ticks are counted from each other, so that they seldom change between commands.
 typedef struct packed_command {
     fw_angles view_angles;
-    float forward, side, up, fraction;
+    float forward, side, up, fraction, mover_lag;
     uint32_t buttons, impulse;
-    int view_serial;
-    uint64_t tick_less_place, tick_less_from, to_less_from;
+    uint64_t view_serial, tick_less_place, tick_less_from, to_less_from;
 } packed_command;
 
-static const uint8_t orders[] = {20, 20, 20, 28, 28, 28, 22, 4, 0, 0, 0, 0, 0, 0, 0, 0};
+static const uint8_t orders[] = {20, 20, 20, 28, 28, 28, 22, 22, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0};
 
 typedef union command_words {
     packed_command packed;
@@ -31,16 +30,17 @@ static command_words pack(const fw_sent_command *sent, uint32_t place) {
     const fw_user_command *command = &sent->command;
     uint64_t tick = (uint64_t)command->tick, from = (uint64_t)sent->seen.from;
     return (command_words){{command->view_angles, command->forward, command->side, command->up, sent->seen.fraction,
-                            command->buttons, command->impulse, sent->view_serial, tick - place, tick - from,
-                            (uint64_t)sent->seen.to - from}};
+                            sent->seen.mover_lag, command->buttons, command->impulse, (uint32_t)sent->view_serial,
+                            tick - place, tick - from, (uint64_t)sent->seen.to - from}};
 }
 
 static fw_sent_command unpack(const packed_command *packed, uint32_t first_number, uint32_t place) {
     uint64_t tick = packed->tick_less_place + place, from = tick - packed->tick_less_from;
-    return (fw_sent_command){{first_number + place, (int64_t)tick, packed->view_angles, packed->forward, packed->side,
-                              packed->up, packed->buttons, (uint8_t)packed->impulse},
-                             packed->view_serial,
-                             {(int64_t)from, (int64_t)(from + packed->to_less_from), packed->fraction}};
+    return (fw_sent_command){
+        {first_number + place, (int64_t)tick, packed->view_angles, packed->forward, packed->side, packed->up,
+         packed->buttons, (uint8_t)packed->impulse},
+        (int)(uint32_t)packed->view_serial,
+        {(int64_t)from, (int64_t)(from + packed->to_less_from), packed->fraction, packed->mover_lag}};
 }
 
 void fw_write_commands(fw_buffer_of_bytes *out, const fw_command_batch *batch) {

@@ -11,6 +11,7 @@ enum {
 typedef struct fw_view_time {
     int64_t from, to;
     float fraction;
+    float mover_lag; // Movers were drawn so many ticks before the command's
 } fw_view_time;
 
 typedef struct fw_sent_command {

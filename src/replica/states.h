@@ -36,6 +36,9 @@ typedef struct fw_player_state {
     const char *model;
     fw_color color;
     int team;
+    fw_entity carrier; // These three are an fw_seat
+    fw_vec3 seat;
+    float grip;
 } fw_player_state;
 
 // FW_LAYOUT_OWNER: a player as their own client predicts them, exact.

@@ -206,6 +206,9 @@ static void capture_player(fw_server *server, fw_server_player *player) {
         .model = common->model,
         .color = common->render_mode == RENDER_MODE_NOT_DRAWN ? (fw_color){0} : color_of(common),
         .team = common->team,
+        .carrier = player->seat.carrier,
+        .seat = player->seat.place,
+        .grip = player->seat.grip,
     };
     fw_audience audience = {FW_AUDIENCE_IN_SIGHT, fw_bounds_move(common->bounds, common->pose.origin),
                             player->feed ? player->feed->subscriber : NULL, false};

@@ -39,7 +39,8 @@ bool fw_history_admit(const fw_history *history, int64_t earliest, fw_view_time 
     double instant = (double)seen->from + gap * seen->fraction;
     if (instant < (double)earliest || seen->from < history->oldest || gap > LONGEST_GAP * history->tick_rate) {
         instant = fmin(fmax(instant, (double)earliest), (double)history->newest);
-        *seen = (fw_view_time){(int64_t)instant, (int64_t)ceil(instant), (float)(instant - floor(instant))};
+        *seen = (fw_view_time){(int64_t)instant, (int64_t)ceil(instant), (float)(instant - floor(instant)),
+                               seen->mover_lag};
     }
     return true;
 }

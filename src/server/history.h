@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replica/commands.h"
+#include "sim/seat.h"
 #include "sim/stance.h"
 
 typedef struct fw_sighting {
@@ -9,6 +10,7 @@ typedef struct fw_sighting {
     uint32_t life; // 0 if the slot was empty
     uint32_t placements;
     bool solid;
+    fw_seat seat;
 } fw_sighting;
 
 // A ring with a row for each tick, by slot. The zero value is empty.

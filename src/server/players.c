@@ -135,6 +135,7 @@ void fw_publish_player(fw_world *world, fw_server_player *player, bool jumped) {
     if (jumped) {
         player->course.carried = player->shared.move.head_start = fw_v3(0, 0, 0);
         player->previous_eye = fw_player_eye(shared);
+        player->seat = (fw_seat){0};
         fw_hold_player(player);
     }
 }

@@ -50,6 +50,8 @@ typedef struct fw_server_player {
     fw_touch_list within; // Those that it has started to touch and not ended
     fw_move_events contacts;
     fw_vec3 previous_eye;
+    fw_seat seat;
+    int64_t seated_tick; // When it last stood on its carrier
     uint32_t placements; // Its entity's count when they last agreed on where it is
     float unpaid_damage; // Health is whole, so fractions wait here
     uint32_t life;       // No other spawning of any player has this number
@@ -176,6 +178,9 @@ void fw_add_shot_convars(fw_shots *shots, fw_console *console);
 // At the end of each tick.
 void fw_server_record_stances(fw_server *server);
 void fw_try_players(void *owner, fw_shot_search *search);
+
+// seats.c: at the end of each tick.
+void fw_update_seat(fw_server *server, fw_server_player *player);
 
 // use.c
 void fw_player_use(fw_world *world, const fw_player *player);

@@ -51,9 +51,10 @@ void fw_server_record_stances(fw_server *server) {
     for (uint32_t i = 0; i < server->players.count; i++) {
         fw_server_player *player = server->players.items[i];
         fw_follow_entity(world, player);
+        fw_update_seat(server, player);
         fw_sighting *sighting = &row[player->shared.entity.index];
-        *sighting =
-            (fw_sighting){fw_stance_of(&player->shared), player->life, player->placements, can_be_shot(world, player)};
+        *sighting = (fw_sighting){fw_stance_of(&player->shared), player->life, player->placements,
+                                  can_be_shot(world, player), player->seat};
         if (shows && sighting->solid && player != server->local_player) {
             draw_hitboxes(server, &sighting->stance, live_color, 0);
         }
@@ -83,7 +84,7 @@ static void try_live_players(fw_server *server, fw_shot_search *search) {
     }
 }
 
-static void try_seen_players(fw_server *server, fw_shot_search *search, fw_view_time seen) {
+static void try_seen_players(fw_server *server, fw_shot_search *search, fw_view_time seen, fw_entity carrier) {
     const fw_history *history = &server->shots.history;
     const fw_sighting *from_row = fw_history_row(history, seen.from), *to_row = fw_history_row(history, seen.to);
     for (uint32_t slot = 1; slot < history->slots; slot++) {
@@ -94,7 +95,14 @@ static void try_seen_players(fw_server *server, fw_shot_search *search, fw_view_
         // As on the client, a jump is not blended.
         const fw_sighting *from = &from_row[slot];
         from = from->life == to->life && from->placements == to->placements ? from : to;
-        if (!fw_shot_comes_near(search, fw_lerp(from->stance.origin, to->stance.origin, seen.fraction),
+        fw_vec3 shift = {0};
+        if (from->seat.grip > 0 || to->seat.grip > 0) {
+            shift = fw_lerp(
+                fw_seat_shift_for_shot(&server->space, &from->seat, from->stance.origin, carrier, seen.mover_lag),
+                fw_seat_shift_for_shot(&server->space, &to->seat, to->stance.origin, carrier, seen.mover_lag),
+                seen.fraction);
+        }
+        if (!fw_shot_comes_near(search, fw_add(fw_lerp(from->stance.origin, to->stance.origin, seen.fraction), shift),
                                 fw_max(from->stance.width, to->stance.width),
                                 fw_max(from->stance.height, to->stance.height))) {
             continue;
@@ -102,6 +110,7 @@ static void try_seen_players(fw_server *server, fw_shot_search *search, fw_view_
         const fw_server_player *player = fw_server_player_of(server->world, fw_record_at(server->world, slot)->handle);
         if (player && player->life == to->life) {
             fw_stance stance = fw_stance_lerp(from->stance, to->stance, seen.fraction);
+            stance.origin = fw_add(stance.origin, shift);
             try_player(server, search, player, &stance);
         }
     }
@@ -114,7 +123,7 @@ void fw_try_players(void *owner, fw_shot_search *search) {
     fw_view_time seen = shooter ? shooter->seen : (fw_view_time){0};
     int64_t reach = (int64_t)(fw_convar_float(server->shots.max_unlag) * world->desc.tick_rate);
     if (reach > 0 && fw_history_admit(&server->shots.history, world->tick - reach, &seen)) {
-        try_seen_players(server, search, seen);
+        try_seen_players(server, search, seen, shooter ? shooter->seat.carrier : FW_NO_ENTITY);
     } else {
         try_live_players(server, search);
     }

@@ -2,10 +2,6 @@
 
 #include "base/steps.h"
 
-static float rounded(float value, float step) {
-    return roundf(value / step) * step;
-}
-
 static float blend(float from, float to, float fraction) {
     return from + (to - from) * fraction;
 }
@@ -19,13 +15,12 @@ static float figure_height(const fw_move_state *state, const fw_hull *hull) {
 }
 
 fw_stance fw_stance_of(const fw_player *player) {
-    fw_vec3 feet = player->move.origin;
     return (fw_stance){
-        .origin = {rounded(feet.x, FW_PLACE_STEP), rounded(feet.y, FW_PLACE_STEP), rounded(feet.z, FW_PLACE_STEP)},
-        .yaw = rounded(fw_wrap_angle(player->view_angles.yaw), FW_PLAYER_ANGLE_STEP),
-        .pitch = rounded(fw_wrap_angle(player->view_angles.pitch), FW_PLAYER_ANGLE_STEP),
-        .height = rounded(figure_height(&player->move, &player->params.hull), FW_PLACE_STEP),
-        .width = rounded(player->params.hull.width, FW_PLACE_STEP),
+        .origin = fw_rounded_place(player->move.origin),
+        .yaw = fw_rounded(fw_wrap_angle(player->view_angles.yaw), FW_PLAYER_ANGLE_STEP),
+        .pitch = fw_rounded(fw_wrap_angle(player->view_angles.pitch), FW_PLAYER_ANGLE_STEP),
+        .height = fw_rounded(figure_height(&player->move, &player->params.hull), FW_PLACE_STEP),
+        .width = fw_rounded(player->params.hull.width, FW_PLACE_STEP),
     };
 }
 

@@ -85,7 +85,8 @@ static void place_mover(void *owner, fw_pose local_pose) {
 static void list_bodies(const stepping *run, const fw_timeline_part *part) {
     fw_timeline *timeline = run->timeline;
     const fw_body *body = fw_space_body(run->space, part->body.entity);
-    if (body && body->solid == FW_SOLID_BLOCKS) {
+    // Other riders go along on a client, but push nobody.
+    if (body && body->solid == FW_SOLID_BLOCKS && body->contents != FW_CONTENTS_PLAYER) {
         fw_array_push(&timeline->group, FW_MEM_COLLISION, (fw_moved_body){body, body->pose});
     }
     for (uint32_t child = part->first_child; child != FW_NO_PART; child = timeline->parts.items[child].next_sibling) {

@@ -300,7 +300,7 @@ static void whatever_time_a_client_claims_lies_in_the_history_and_the_limit(void
     for (size_t i = 0; i < FW_COUNT(ticks) * FW_COUNT(ticks) * FW_COUNT(fractions); i++) {
         size_t pair = i / FW_COUNT(fractions);
         fw_view_time seen = {ticks[pair / FW_COUNT(ticks)], ticks[pair % FW_COUNT(ticks)],
-                             fractions[i % FW_COUNT(fractions)]};
+                             fractions[i % FW_COUNT(fractions)], 0};
         if (fw_history_admit(&history, 936, &seen)) {
             assert_int_equal(fw_history_row(&history, seen.from)[1].placements, seen.from);
             assert_int_equal(fw_history_row(&history, seen.to)[1].placements, seen.to);

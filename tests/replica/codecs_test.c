@@ -69,7 +69,7 @@ static void random_batch(fw_random *random, fw_command_batch *batch) {
                                          (uint32_t)fw_random_next(random),
                                          (uint8_t)(i * 9)};
             sent.view_serial = -(int)i;
-            sent.seen = (fw_view_time){(int64_t)i - 1, command->tick - 3, any_float(random)};
+            sent.seen = (fw_view_time){(int64_t)i - 1, command->tick - 3, any_float(random), any_float(random)};
         }
         batch->items[i] = sent;
     }
@@ -90,7 +90,7 @@ static void commands_arrive_to_the_bit(void **state) {
             assert_true(a->command.number == b->command.number && a->view_serial == b->view_serial);
             assert_memory_equal(&a->command.tick, &b->command.tick,
                                 offsetof(fw_user_command, impulse) + 1 - offsetof(fw_user_command, tick));
-            assert_memory_equal(&a->seen, &b->seen, offsetof(fw_view_time, fraction) + sizeof(float));
+            assert_memory_equal(&a->seen, &b->seen, sizeof(fw_view_time));
         }
     }
     fw_array_free(&bytes);
