@@ -216,7 +216,7 @@ static void make_commands(load_client *client, double tick_rate) {
         command.number = ++client->made;
         command.tick = ++client->last_tick;
         fw_view_time seen = {client->snapshot_tick - 1, client->snapshot_tick,
-                             fw_random_between(&client->random, 0, 1)};
+                             fw_random_between(&client->random, 0, 1), 1};
         client->history[client->made % HISTORY] = (made_command){{command, client->view_serial, seen}, clock->offset};
         client->commons->counts.commands++;
     }
