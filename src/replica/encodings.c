@@ -56,7 +56,7 @@ const fw_encoding *fw_encode_object(fw_publisher *publisher, uint32_t object, fw
                                                      : FW_UPDATE_DELTA;
     const fw_packing *packing = fw_packing_of(publisher, held);
     fw_change changes[FW_STATE_WORD_LIMIT];
-    uint32_t count = find_changes(held, packing, encoding.mode, baseline, changes);
+    uint32_t count = held->changed > baseline ? find_changes(held, packing, encoding.mode, baseline, changes) : 0;
 
     fw_bit_writer out = fw_bits_append(&publisher->encoded);
     if (encoding.mode == FW_UPDATE_WHOLE) {

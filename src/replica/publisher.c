@@ -121,7 +121,7 @@ uint32_t fw_object_add(fw_publisher *publisher, uint32_t layout) {
 
     fw_object *object = &publisher->objects.items[number];
     object->layout = layout;
-    object->born = object->history_start = publisher->stamp;
+    object->born = object->changed = object->history_start = publisher->stamp;
     object->undo_count = 0;
     object->audience = (fw_audience){.kind = FW_AUDIENCE_OWNER};
     object->words.count = 2 * packing->word_count;
@@ -178,6 +178,7 @@ void fw_object_set(fw_publisher *publisher, uint32_t object, const void *state, 
     }
     fw_stamp now = publisher->stamp;
     publisher->blocks.items[object / FW_BLOCK_SIZE].changed |= fw_bit_of(object);
+    held->changed = now;
     forget_undos(held, now, publisher->history);
     for (uint32_t i = 0; i < count; i++) {
         if (fresh[i] != words[i]) {

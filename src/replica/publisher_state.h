@@ -17,7 +17,7 @@ typedef struct fw_undo {
 
 typedef struct fw_object {
     uint32_t layout;
-    fw_stamp born;
+    fw_stamp born, changed;
     FW_ARRAY(uint32_t) words; // Its state, then the stamp at which each word last changed
     fw_undo *undos;           // A ring of a power of two
     uint32_t first_undo, undo_count, undo_capacity;

@@ -9,7 +9,8 @@ enum {
 
 static void put_table(fw_bit_writer *out, const fw_table *table) {
     fw_put_number(out, table->field_count, COUNT_ORDER);
-    for (const fw_wire_field *field = table->fields; field < table->fields + table->field_count; field++) {
+    for (uint32_t i = 0; i < table->field_count; i++) {
+        const fw_wire_field *field = &table->fields[i];
         fw_put_text(out, NULL, field->name);
         fw_put_number(out, field->type, COUNT_ORDER);
         fw_put_number(out, field->words - 1u, 0);
@@ -84,8 +85,9 @@ fw_schema *fw_get_schema(fw_bit_reader *in, const fw_registry *registry) {
     schema->arena.tag = FW_MEM_NET;
     schema_reader reader = {.in = in, .schema = schema, .fields_left = SCHEMA_FIELD_LIMIT};
     uint32_t kinds = fw_get_number_to(in, COUNT_ORDER, FW_LAYOUT_KINDS);
-    for (uint32_t kind = 0; kind < kinds; kind++) {
-        schema->engine[kind] = get_table(&reader, fw_engine_fields((fw_layout_kind)kind), NULL);
+    for (uint32_t kind = 0; kind < FW_LAYOUT_KINDS; kind++) {
+        schema->engine[kind] = kind < kinds ? get_table(&reader, fw_engine_fields((fw_layout_kind)kind), NULL)
+                                            : fw_schema_make_table(schema, NULL, 0);
     }
     uint32_t count = fw_get_number_to(in, COUNT_ORDER, FW_LAYOUT_LIMIT);
     for (uint32_t i = 0; i < count && !in->failed; i++) {

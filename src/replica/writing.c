@@ -141,7 +141,7 @@ static uint64_t rank_of(const fw_subscriber *subscriber, uint32_t object, uint32
     uint32_t waited =
         subscriber->publisher->stamp - (favoured > subscriber->complete ? favoured : subscriber->complete);
     float urgency = (float)waited / (HALVING_DISTANCE + distance);
-    return (uint64_t)is_own << 63 | (uint64_t)fw_bits_of_float(urgency) << 32 | ~place;
+    return (is_own ? UINT64_C(1) << 63 : 0) | (uint64_t)fw_bits_of_float(urgency) << 32 | ~place;
 }
 
 static void sift_down(uint64_t *heap, uint32_t count, uint32_t place) {
