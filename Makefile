@@ -7,7 +7,7 @@ JOBS := $(shell nproc)
 
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING -DFLYWHEEL_WERROR=$(WERROR)
 
-.PHONY: build run test sanitize determinism lint format entity-reference clean
+.PHONY: build run test sanitize threads determinism lint format entity-reference clean
 
 build:
 	@scripts/install-packages build
@@ -29,6 +29,15 @@ sanitize:
 		-DCMAKE_BUILD_TYPE=Checked -DCMAKE_C_FLAGS_CHECKED='-O1 -gline-tables-only'
 	@cmake --build $(BUILD)/sanitize
 	@ctest --test-dir $(BUILD)/sanitize --output-on-failure --parallel $(JOBS)
+
+# Some kernels lay memory out in a way that ThreadSanitizer cannot follow, unless randomisation is off.
+threads:
+	@scripts/install-packages build checks
+	@CC=clang $(call configure,$(BUILD)/threads) -DFLYWHEEL_SANITIZE=thread -DFLYWHEEL_CLIENT=OFF \
+		-DCMAKE_BUILD_TYPE=Checked -DCMAKE_C_FLAGS_CHECKED='-O1 -gline-tables-only'
+	@cmake --build $(BUILD)/threads --target base_jobs_test threads_crossing_test threads_simulation_test
+	@TSAN_OPTIONS=halt_on_error=1 $$(setarch -R true 2>/dev/null && echo setarch -R) \
+		ctest --test-dir $(BUILD)/threads --output-on-failure --parallel $(JOBS) -R '^(threads/|base/jobs)'
 
 determinism:
 	@scripts/install-packages build checks

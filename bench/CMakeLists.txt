@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 if(NOT TARGET flywheel_render)
-  list(FILTER sources EXCLUDE REGEX "/(frame|viewer)\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/(frame|threads|viewer)\\.c$")
 endif()
 add_executable(flywheel-bench ${sources})
 flywheel_own_code(flywheel-bench)

@@ -84,7 +84,8 @@ typedef struct fw_system {
 void fw_add_system(fw_engine *engine, const fw_system *system);
 
 void *fw_engine_user(const fw_engine *engine);
-/// Asks the engine, as a command would, and has it answered now. False if nobody took it.
+/// Asks the engine, as a command would, and has it answered now. False if nobody took it. With `host_thread_mode 1`, a
+/// tick's request that is for the host, or for a command that needs no map, is answered later in the frame.
 bool fw_engine_request(fw_engine *engine, const char *kind, const char *payload);
 
 typedef struct fw_launch_options {

@@ -69,10 +69,13 @@ static void add_line(fw_log_level level, const char *text) {
         publish(level, text);
         return;
     }
-    if (lines.deferred_count == DEFERRED_LIMIT) {
+    // What cannot wait whole goes out now, after all that came before it.
+    if (lines.deferred_count == DEFERRED_LIMIT || strlen(text) >= FW_LOG_LINE_SIZE) {
         publish_deferred();
+        publish(level, text);
+    } else {
+        keep(&lines.deferred[lines.deferred_count++], level, text);
     }
-    keep(&lines.deferred[lines.deferred_count++], level, text);
 }
 
 void fw_log(fw_log_level level, const char *format, ...) {

@@ -15,6 +15,7 @@
     X(INPUT_CONSOLE, "input.console") \
     X(INPUT_CREATE_MOVE, "input.create_move") \
     X(INPUT_SEND, "input.send") \
+    X(FRAME_FORK, "frame.fork") \
     X(SERVER_THINK, "server.think") \
     X(SERVER_READ, "server.read") \
     X(SERVER_PLUGINS, "server.plugins") \
@@ -60,6 +61,7 @@
     X(RENDER_END, "render.end") \
     X(SOUND, "sound") \
     X(HUD_UPDATE, "hud.update") \
+    X(FRAME_JOIN, "frame.join") \
     X(HOST_SLEEP, "host.sleep")
 // clang-format on
 
@@ -78,7 +80,7 @@ typedef struct fw_stage_tracer {
 
 void fw_trace_stage(fw_stage_tracer *tracer, fw_stage stage);
 
-// Called where a stage begins.
+// Called where a stage begins. Those after `frame.logs` change nothing, so any thread may mark them.
 static inline void fw_mark_stage(fw_stage_tracer *tracer, fw_stage stage) {
     if (tracer->printing || stage <= FW_STAGE_FRAME_LOGS) {
         fw_trace_stage(tracer, stage);

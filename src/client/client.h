@@ -89,6 +89,7 @@ typedef struct fw_timing {
     double snapshot_spacing;     // Ticks
     double command_time;         // Ticks. A command is made as this passes its tick
     double view_time;            // The tick that others are drawn at
+    double local_delay;          // Ticks by which that is behind the own player, over the local link
     double last_send, next_send; // Seconds
 } fw_timing;
 

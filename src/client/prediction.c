@@ -197,7 +197,7 @@ static bool effect_of(void *client, fw_entity source, fw_entity player, fw_move_
     return known != NULL;
 }
 
-// The local server's own event comes within the frame.
+// The local server's own event comes by the end of the frame.
 static void hear(void *owner, fw_entity player, const fw_game_event *event) {
     fw_client *client = owner;
     if (client->channel && client->desc.hooks->event &&

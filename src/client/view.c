@@ -5,6 +5,10 @@
 
 // The eye catches up with a step at this many units a second.
 #define STAIR_SPEED 160.0f
+// Shares of real time, and the most ticks that a frame runs.
+#define MOST_HURRY 0.05
+#define MOST_SLOWING 0.25
+#define LONGEST_FRAME_TICKS 8
 
 static fw_vec3 blend_eye(fw_client *client, float alpha, float dt) {
     fw_prediction *prediction = &client->map.prediction;
@@ -84,6 +88,17 @@ void fw_age_debug_shapes(fw_debug_draw *draw, float dt) {
     draw->shapes.count = kept;
 }
 
+// While the server runs beside this frame, its newest snapshot is the last frame's, so others are drawn that much
+// later. Their clock slows or hurries to a new delay, and never jumps.
+static double local_view_time(fw_client *client, double own_time, float dt) {
+    fw_client_map *map = &client->map;
+    double ticks = dt * map->info.tick_rate;
+    double gap = (client->desc.link->client_predicts ? fmax(ticks, 1) : 0) - map->timing.local_delay;
+    map->timing.local_delay += fmax(-MOST_HURRY * ticks, fmin(gap, MOST_SLOWING * fmin(ticks, LONGEST_FRAME_TICKS)));
+    double newest = (double)fw_tick_of_stamp(map, map->stamps.items[map->stamps.count - 1]);
+    return fmin(own_time - map->timing.local_delay, newest + 1);
+}
+
 const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) {
     fw_client_map *map = &client->map;
     if (!fw_client_is_playing(client)) {
@@ -92,7 +107,7 @@ const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) 
     const fw_move_state *move = &map->prediction.player.move;
     double own_time = (double)map->prediction.course.tick - 1 + alpha;
     map->own_time = own_time;
-    double view_time = client->channel ? map->timing.view_time : own_time;
+    double view_time = client->channel ? map->timing.view_time : local_view_time(client, own_time, dt);
     map->seen = fw_client_view_time_at(client, view_time);
     client->stats.extrapolated_frames += map->seen.fraction > 1;
     fw_vec3 eye = blend_eye(client, alpha, dt);

@@ -353,6 +353,14 @@ void fw_buffer_run(fw_buffer *buffer, bool counts_as_pass) {
     buffer->blocks.count = kept;
 }
 
+bool fw_buffer_has_due_text(const fw_buffer *buffer) {
+    bool found = false;
+    for (uint32_t i = 0; i < buffer->blocks.count && !found; i++) {
+        found = buffer->blocks.items[i]->due_pass <= buffer->pass;
+    }
+    return found;
+}
+
 void fw_buffer_run_newest(fw_buffer *buffer) {
     if (!buffer->running) {
         block **blocks = buffer->blocks.items;

@@ -68,6 +68,7 @@ void fw_console_complete(fw_console *console, const char *line, fw_visit_text *v
     if (!command || !fw_split_words(command, &words) || words.count == 0) {
         return;
     }
+    fw_wait_for_whole_console(console);
     candidates found = {.prefix = command, .texts.tag = FW_MEM_CONSOLE};
     const char *start = command;
     if (!strpbrk(command, " \t")) {

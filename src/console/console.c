@@ -138,6 +138,7 @@ void fw_console_destroy(fw_console *console) {
     for (uint32_t i = 0; i < console->symbols.count; i++) {
         fw_array_free(&console->symbols.items[i]->text);
         fw_free(console->symbols.items[i]->convar.own_text);
+        fw_array_free(&console->symbols.items[i]->convar.front_text);
     }
     for (uint32_t i = 0; i < console->unused.count; i++) {
         fw_free(console->unused.items[i].value);
@@ -147,6 +148,9 @@ void fw_console_destroy(fw_console *console) {
     fw_array_free(&console->sorted);
     fw_array_free(&console->unused);
     fw_array_free(&console->requests);
+    fw_array_free(&console->split.stale);
+    fw_array_free(&console->split.journal);
+    fw_array_free(&console->split.texts);
     fw_name_map_free(&console->symbol_indices);
     fw_name_map_free(&console->unused_indices);
     fw_arena_free(&console->request_texts);
@@ -155,7 +159,7 @@ void fw_console_destroy(fw_console *console) {
 }
 
 bool fw_console_queue(fw_console *console, const char *text) {
-    return fw_buffer_queue(console->buffer, text);
+    return fw_journal_text(console, text) || fw_buffer_queue(console->buffer, text);
 }
 
 void fw_console_run(fw_console *console) {

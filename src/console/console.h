@@ -35,6 +35,8 @@ typedef struct fw_console_desc {
     bool (*forward)(void *user, const char *name, const char *command);
     // After any convar has changed.
     void (*convar_changed)(void *user, const fw_convar *convar);
+    // The front of a split console needs the whole of it: this must unite it and replay the journal.
+    void (*end_split)(void *user);
 } fw_console_desc;
 
 // It comes with its own commands (alias, exec, wait, find...) and the convars `sv_cheats` and `developer`.
@@ -59,6 +61,17 @@ void fw_console_run_for_server(fw_console *console, const char *command);
 // player cannot change it, and its own value is the one that code sets and that is saved.
 void fw_console_bind_convar(fw_console *console, const char *name, const char *text);
 void fw_console_unbind_convars(fw_console *console);
+
+// Leaves the console to one other thread, and makes the caller its front. The front goes on seeing the convars as they
+// were, with its own changes; those and the text that it queues wait in a journal. It may not run commands.
+void fw_console_split(fw_console *console);
+// For the front, once the other thread has stopped. The journal stays until it is replayed.
+void fw_console_unite(fw_console *console);
+void fw_console_replay(fw_console *console);
+bool fw_console_is_front(const fw_console *console);
+bool fw_console_has_journal(const fw_console *console);
+// Whether fw_console_run_due() would find anything to do.
+bool fw_console_has_due_text(const fw_console *console);
 
 typedef void fw_visit_convar(fw_convar *convar, void *user);
 void fw_console_visit_convars(const fw_console *console, uint32_t flag, fw_visit_convar *visit, void *user);

@@ -53,8 +53,12 @@ static const char *read_value(const fw_convar *convar, const char *text, value *
     return NULL;
 }
 
+static double number_of(const fw_convar *convar) {
+    return fw_console_is_front(convar->console) ? convar->front_number : convar->number;
+}
+
 static bool holds(const fw_convar *convar, const value *other) {
-    return convar->numeric ? convar->number == other->number : strcmp(fw_convar_text(convar), other->text) == 0;
+    return convar->numeric ? number_of(convar) == other->number : strcmp(fw_convar_text(convar), other->text) == 0;
 }
 
 static bool already_is(const fw_convar *convar, const char *text) {
@@ -65,9 +69,10 @@ static bool already_is(const fw_convar *convar, const char *text) {
 static void store(fw_convar *convar, const value *next) {
     fw_symbol_set_text(convar->symbol, next->text);
     convar->number = next->number;
+    fw_note_stored(convar);
 }
 
-fw_convar *fw_add_convar(fw_console *console, const fw_convar_desc *desc) {
+static fw_convar *add_convar(fw_console *console, const fw_convar_desc *desc) {
     const char *initial = desc->initial ? desc->initial : "";
     double number;
     fw_convar convar = {
@@ -99,28 +104,42 @@ fw_convar *fw_add_convar(fw_console *console, const fw_convar_desc *desc) {
     if (stored && !(desc->flags & FW_CVAR_CHEAT) && !read_value(&convar, stored->value, &first)) {
         store(&symbol->convar, &first);
     }
+    fw_update_front(&symbol->convar);
     return &symbol->convar;
 }
 
+fw_convar *fw_add_convar(fw_console *console, const fw_convar_desc *desc) {
+    fw_wait_for_whole_console(console);
+    fw_lock(&console->split.names);
+    fw_convar *convar = add_convar(console, desc);
+    fw_unlock(&console->split.names);
+    return convar;
+}
+
 fw_convar *fw_find_convar(const fw_console *console, const char *name) {
+    fw_mutex *names = (fw_mutex *)&console->split.names;
+    fw_lock(names);
     fw_symbol *symbol = fw_find_symbol(console, name);
-    return symbol && symbol->kind == FW_SYMBOL_CONVAR ? &symbol->convar : NULL;
+    fw_convar *convar = symbol && symbol->kind == FW_SYMBOL_CONVAR ? &symbol->convar : NULL;
+    fw_unlock(names);
+    return convar;
 }
 
 float fw_convar_float(const fw_convar *convar) {
-    return (float)convar->number;
+    return (float)number_of(convar);
 }
 
 int fw_convar_int(const fw_convar *convar) {
-    return convar->number >= INT_MAX ? INT_MAX : convar->number <= INT_MIN ? INT_MIN : (int)convar->number;
+    double number = number_of(convar);
+    return number >= INT_MAX ? INT_MAX : number <= INT_MIN ? INT_MIN : (int)number;
 }
 
 bool fw_convar_bool(const fw_convar *convar) {
-    return convar->number != 0;
+    return number_of(convar) != 0;
 }
 
 const char *fw_convar_text(const fw_convar *convar) {
-    return convar->symbol->text.items;
+    return fw_console_is_front(convar->console) ? convar->front_text.items : convar->symbol->text.items;
 }
 
 const char *fw_convar_shown_text(const fw_convar *convar) {
@@ -179,6 +198,9 @@ bool fw_convar_set(fw_convar *convar, const char *text) {
     value next;
     if (!accept_value(convar, text, &next)) {
         return false;
+    }
+    if (fw_journal_value(convar, next.text, next.number)) {
+        return true;
     }
     fw_unused_setting *stored = fw_find_unused_setting(convar->console, convar->symbol->name);
     if (stored) {

@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/name_map.h"
+#include "base/thread.h"
 #include "console/buffer.h"
 
 typedef enum fw_symbol_kind {
@@ -19,6 +20,11 @@ struct fw_convar {
     bool numeric;
     char *own_text; // While a server's value binds it
     void (*changed)(fw_convar *convar, void *user);
+
+    // The value as the front of a split console has it.
+    fw_string front_text;
+    double front_number;
+    bool front_is_stale;
 };
 
 // Whatever a command's first word can name.
@@ -40,6 +46,15 @@ typedef struct fw_unused_setting {
     char *value; // NULL once a convar of that name has been set
 } fw_unused_setting;
 
+typedef struct fw_console_split_state {
+    bool is_on;
+    const fw_console *outer;       // What the front was the front of before
+    FW_ARRAY(fw_convar *) stale;   // Changed by the other thread
+    FW_ARRAY(fw_convar *) journal; // What the front has set, and NULL for text that it has queued
+    FW_ARRAY(char) texts;          // One for each of those, ended by a zero
+    fw_mutex names;                // Held to add a name, and to find a convar
+} fw_console_split_state;
+
 struct fw_console {
     fw_console_desc desc;
     fw_buffer *buffer;
@@ -52,6 +67,7 @@ struct fw_console {
     FW_ARRAY(fw_request) requests;
     fw_arena request_texts;
     fw_convar *cheats, *developer;
+    fw_console_split_state split;
 };
 
 // console.c: `text` is the whole command.
@@ -78,6 +94,14 @@ void fw_convar_command(fw_convar *convar, const char *arguments);
 void fw_convar_impose(fw_convar *convar, const char *text);
 // The shortest text that gives the number back, to a float's precision.
 void fw_format_convar_number(char *buffer, size_t size, double number);
+
+// split.c
+void fw_update_front(fw_convar *convar);
+void fw_note_stored(fw_convar *convar);
+// These two give false if the caller is not the front, or no longer, and must do the work itself.
+bool fw_journal_text(fw_console *console, const char *text);
+bool fw_journal_value(fw_convar *convar, const char *text, double number);
+void fw_wait_for_whole_console(const fw_console *console);
 
 // saving.c
 // Keeps the running command if it is a setting in config.cfg.

@@ -32,6 +32,7 @@ fw_unused_setting *fw_find_unused_setting(const fw_console *console, const char 
 }
 
 void fw_console_save_convars(const fw_console *console, fw_string *config) {
+    fw_wait_for_whole_console(console);
     for (uint32_t i = 0; i < console->symbols.count; i++) {
         const fw_symbol *symbol = console->symbols.items[i];
         if (symbol->kind == FW_SYMBOL_CONVAR && symbol->flags & FW_CVAR_ARCHIVE &&

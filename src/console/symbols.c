@@ -52,11 +52,14 @@ void fw_symbol_set_text(fw_symbol *symbol, const char *text) {
 }
 
 bool fw_add_command(fw_console *console, const fw_command_desc *desc) {
+    fw_wait_for_whole_console(console);
+    fw_lock(&console->split.names);
     fw_symbol *symbol = fw_add_symbol(console, FW_SYMBOL_COMMAND, desc->name, desc->help, desc->flags);
     if (symbol) {
         symbol->run = desc->run;
         symbol->user = desc->user;
     }
+    fw_unlock(&console->split.names);
     return symbol != NULL;
 }
 

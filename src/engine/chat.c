@@ -8,16 +8,24 @@ enum {
     SAYINGS_A_SECOND = 1,
 };
 
-void fw_announce(void *user, const char *line) {
-    fw_network *network = &((fw_engine *)user)->network;
+static void show_line(fw_engine *engine, const fw_request *request) {
+    fw_network *network = &engine->network;
     fw_chat_line *kept = &network->chat[network->chat_count++ % FW_CHAT_HISTORY];
     kept->time = network->clock;
-    fw_copy_line(kept->text, sizeof kept->text, line);
+    fw_copy_line(kept->text, sizeof kept->text, request->payload);
+}
+
+void fw_announce(void *user, const char *line) {
+    fw_engine *engine = user;
+    fw_request request = {"say", .payload = line};
+    if (!fw_leave_errand(engine, show_line, &request)) {
+        show_line(engine, &request);
+    }
     // It belongs in this log even while a client's command runs.
     fw_log_diversion diversion = fw_log_divert((fw_log_diversion){0});
     fw_print("%s", line);
     fw_log_divert(diversion);
-    fw_peers_broadcast(&network->peers, &(fw_session_message){FW_SESSION_CHAT, .text = line});
+    fw_peers_broadcast(&engine->network.peers, &(fw_session_message){FW_SESSION_CHAT, .text = line});
 }
 
 void fw_say(fw_engine *engine, fw_entity speaker, const char *text) {

@@ -81,8 +81,10 @@ static void create_console(fw_engine *engine, fw_role role) {
         .is_connecting = fw_is_connecting,
         .forward = fw_forward_command,
         .convar_changed = fw_tell_convar_change,
+        .end_split = fw_settle_server,
     });
     fw_add_engine_commands(engine);
+    fw_add_thread_convar(engine);
     fw_create_scripts(engine);
     engine->registry = fw_registry_create();
     bool listens = role == FW_ROLE_LISTEN;
@@ -174,6 +176,7 @@ void fw_engine_destroy(fw_engine *engine) {
         fw_call_hook(engine, engine->game->shutdown, "shutdown");
         fw_leave_network(engine, "quit", "the server has shut down");
     }
+    fw_stop_server_thread(engine);
     fw_stop_modules(engine);
     fw_engine_set_host_hooks(engine, NULL);
     if (engine->client) {
@@ -211,7 +214,8 @@ void fw_engine_set_host_hooks(fw_engine *engine, const fw_host_hooks *hooks) {
 }
 
 const fw_game *fw_engine_game(const fw_engine *engine) {
-    return engine->running_hook ? NULL : engine->game;
+    // Beside the ticks, the hook that runs is the other thread's.
+    return !fw_console_is_front(engine->console) && engine->running_hook ? NULL : engine->game;
 }
 
 void *fw_engine_user(const fw_engine *engine) {
@@ -223,6 +227,7 @@ fw_console *fw_engine_console(fw_engine *engine) {
 }
 
 fw_world *fw_engine_world(fw_engine *engine) {
+    fw_settle_server(engine);
     return engine->server->world;
 }
 

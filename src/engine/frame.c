@@ -75,13 +75,13 @@ static void update_clients(fw_engine *engine) {
     }
 }
 
-static void run_due_tick(fw_engine *engine, bool last) {
+void fw_poll_peers(fw_engine *engine) {
     fw_engine_mark_stage(engine, FW_STAGE_NET_POLL);
     fw_peers_poll(&engine->network.peers, engine->network.clock);
-    if (engine->client) {
-        send_input(engine);
-    }
-    if (last) {
+}
+
+void fw_run_server_stages(fw_engine *engine, bool is_last_tick) {
+    if (is_last_tick) {
         fw_engine_mark_stage(engine, FW_STAGE_SERVER_THINK);
         if (engine->game->server_think) {
             engine->game->server_think(engine->server->world);
@@ -92,9 +92,17 @@ static void run_due_tick(fw_engine *engine, bool last) {
     fw_server_read_commands(engine->server);
     fw_engine_mark_stage(engine, FW_STAGE_SERVER_PLUGINS);
     fw_run_tick(engine);
-    if (last) {
+    if (is_last_tick) {
         update_clients(engine);
     }
+}
+
+static void run_due_tick(fw_engine *engine, bool last) {
+    fw_poll_peers(engine);
+    if (engine->client) {
+        send_input(engine);
+    }
+    fw_run_server_stages(engine, last);
     if (engine->client) {
         fw_engine_mark_stage(engine, FW_STAGE_CLIENT_READ);
         fw_client_read(engine->client);
@@ -109,8 +117,7 @@ static void run_server_ticks(fw_engine *engine, int ticks) {
         fw_count_tick_time(&network->tick_times, fw_os_time() - start);
     }
     if (ticks == 0) {
-        fw_engine_mark_stage(engine, FW_STAGE_NET_POLL);
-        fw_peers_poll(&network->peers, network->clock);
+        fw_poll_peers(engine);
     }
     if (engine->paused) {
         fw_peers_flush(&network->peers, network->clock); // So that a first client can connect, which ends the pause
@@ -195,10 +202,14 @@ static void run_frame(fw_engine *engine, double real_dt, bool one_tick, const fw
     fw_engine_mark_stage(engine, FW_STAGE_FRAME_PENDING_MAP);
     fw_load_pending_map(engine);
 
+    int ticks = engine->network.session ? 0 : take_due_ticks(engine, real_dt, one_tick);
+    bool forks = fw_choose_thread_mode(engine) && ticks > 0;
     if (engine->network.session) {
         run_remote_ticks(engine, engine->network.session);
+    } else if (forks) {
+        fw_fork_ticks(engine, ticks);
     } else {
-        run_server_ticks(engine, take_due_ticks(engine, real_dt, one_tick));
+        run_server_ticks(engine, ticks);
     }
 
     if (engine->client) {
@@ -206,6 +217,9 @@ static void run_frame(fw_engine *engine, double real_dt, bool one_tick, const fw
         if (!engine->has_host || serve_host(engine)) {
             present(engine, engine->paused ? 0 : (float)real_dt);
         }
+    }
+    if (forks) {
+        fw_join_ticks(engine);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "client/client.h"
 #include "engine/engine.h"
 #include "engine/network.h"
+#include "engine/threads.h"
 #include "script/script.h"
 #include "server/server.h"
 
@@ -31,6 +32,7 @@ struct fw_engine {
     fw_client *client; // NULL on a dedicated server
     fw_local_link link;
     fw_network network;
+    fw_server_thread thread;
     fw_systems systems;
     FW_ARRAY(fw_running_module) modules;
     uint32_t modules_started;
@@ -70,6 +72,10 @@ void fw_unload_map(fw_engine *engine);
 void fw_adopt_level(fw_engine *engine, fw_level *level);
 // Shows the client the world as it is, outside the tick: after a load, and after a command while no tick runs.
 void fw_refresh_client(fw_engine *engine);
+
+// frame.c: the server's share of `net.poll`, and its stages from `server.think` to `server.post_send`.
+void fw_poll_peers(fw_engine *engine);
+void fw_run_server_stages(fw_engine *engine, bool is_last_tick);
 
 // tick.c
 void fw_run_tick(fw_engine *engine);

@@ -2,7 +2,15 @@
 #include "engine/internal.h"
 #include "formats/level_file.h"
 
+static void request_map(fw_engine *engine, const fw_request *request) {
+    fw_engine_request_map(engine, request->payload);
+}
+
 void fw_engine_request_map(fw_engine *engine, const char *name) {
+    if (fw_leave_errand(engine, request_map, &(fw_request){"map", .payload = name})) {
+        return;
+    }
+    fw_settle_server(engine);
     if (strlen(name) >= sizeof engine->pending_map) {
         fw_log(FW_LOG_ERROR, "cannot load the map '%.60s...': its name is over %zu bytes", name,
                sizeof engine->pending_map - 1);
@@ -32,8 +40,9 @@ void fw_unload_map(fw_engine *engine) {
 }
 
 void fw_refresh_client(fw_engine *engine) {
-    engine->world_was_edited = false;
-    if (engine->client && engine->level) {
+    // The worker cannot reach the client. Its next snapshot, or else the join, shows the change.
+    engine->world_was_edited = engine->thread.is_away;
+    if (engine->client && engine->level && !engine->thread.is_away) {
         // These are no stages of the frame.
         bool printing = engine->stages.printing;
         engine->stages.printing = false;
@@ -66,6 +75,7 @@ static void start_map(fw_engine *engine, fw_level *level) {
         fw_client_start_map(engine->client, level, engine->collision);
         fw_server_join_local_player(engine->server);
         fw_name_local_player(engine);
+        fw_choose_thread_mode(engine);
         fw_refresh_client(engine);
     }
     fw_peers_start_map(&engine->network.peers);

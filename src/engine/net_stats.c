@@ -5,9 +5,10 @@
 
 fw_net_readout fw_engine_net_readout(const fw_engine *engine) {
     const fw_network *network = &engine->network;
+    bool is_beside_server = engine->thread.is_away;
     fw_net_readout readout = {
         .is_remote = network->session != NULL,
-        .remote_clients = (int)network->peers.all.count,
+        .remote_clients = is_beside_server ? engine->thread.peer_count : (int)network->peers.all.count,
         .tick_rate = 1 / fw_engine_tick_interval(engine),
         .clock = network->clock,
     };
@@ -15,7 +16,7 @@ fw_net_readout fw_engine_net_readout(const fw_engine *engine) {
         readout.client = fw_client_stats_of(engine->client);
     }
     if (!network->session) {
-        readout.channel = fw_peers_stats(&network->peers);
+        readout.channel = is_beside_server ? engine->thread.peer_stats : fw_peers_stats(&network->peers);
     } else if (network->session->channel) {
         readout.channel = fw_channel_stats_of(network->session->channel);
     }

@@ -151,14 +151,25 @@ static bool offer_to_game(fw_engine *engine, bool (*hook)(fw_engine *, const fw_
     return taken;
 }
 
+static void answer_later(fw_engine *engine, const fw_request *request) {
+    fw_answer_console_request(engine, request);
+}
+
 bool fw_answer_console_request(void *user, const fw_request *request) {
     fw_engine *engine = user;
     const fw_engine_command *command = find_command(request->kind);
+    bool is_for_host =
+        !command && engine->owner.takes_request && engine->owner.takes_request(engine->owner.user, request->kind);
+    // Only the commands about the world and its players may run on the server's thread.
+    bool needs_main_thread = is_for_host || (command && !command->needs && !(command->flags & FW_CVAR_PLAYER_COMMAND));
+    if (needs_main_thread && fw_leave_errand(engine, answer_later, request)) {
+        return true;
+    }
     if (command) {
         run_command(engine, command, request);
         return true;
     }
-    if (engine->owner.takes_request && engine->owner.takes_request(engine->owner.user, request->kind)) {
+    if (is_for_host) {
         fw_array_push(
             &engine->host_requests, FW_MEM_CONSOLE,
             (fw_held_request){fw_strdup(FW_MEM_CONSOLE, request->kind), fw_strdup(FW_MEM_CONSOLE, request->payload)});
@@ -172,6 +183,7 @@ bool fw_answer_console_request(void *user, const fw_request *request) {
 }
 
 bool fw_engine_request(fw_engine *engine, const char *kind, const char *payload) {
+    fw_settle_server(engine);
     const fw_server_player *player = engine->server->local_player;
     return fw_answer_console_request(
         engine, &(fw_request){kind, payload ? payload : "", .player = player ? player->shared.entity : FW_NO_ENTITY});

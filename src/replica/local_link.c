@@ -28,5 +28,5 @@ void fw_link_free(fw_local_link *link) {
     fw_snapshot_free(&link->snapshot);
     fw_parcels_free(&link->messages);
     fw_array_free(&link->debug.shapes);
-    link->snapshot_sent = false;
+    link->snapshot_sent = link->effects_are_known = false;
 }

@@ -20,7 +20,8 @@ void fw_parcels_free(fw_parcels *parcels);
 // The zero value is an idle link.
 typedef struct fw_local_link {
     FW_ARRAY(fw_sent_command) commands;
-    bool client_predicts; // It then needs to know what triggers do
+    bool client_predicts;   // It then needs to know what triggers do
+    bool effects_are_known; // It has been told
     bool snapshot_sent;
     fw_snapshot snapshot;
     fw_parcels messages;

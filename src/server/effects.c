@@ -39,6 +39,12 @@ static void review(fw_feed *feed, uint32_t number) {
     }
 }
 
+void fw_feed_review_known_effects(fw_feed *feed) {
+    for (uint32_t i = 0; i < feed->sent_effects.count; i++) {
+        review(feed, i);
+    }
+}
+
 void fw_feed_review_effects(fw_feed *feed) {
     const fw_replication *replication = &feed->server->replication;
     uint32_t count = replication->effect_sources.count;

@@ -211,6 +211,8 @@ void fw_emit_predicted_event(fw_world *world, const fw_game_event *event, fw_ent
 bool fw_trigger_admits(void *world, fw_entity trigger, fw_entity player);
 bool fw_effect_of(void *world, fw_entity source, fw_entity player, fw_move_effect *effect);
 void fw_feed_review_effects(fw_feed *feed);
+// All at once, after a time without reviews.
+void fw_feed_review_known_effects(fw_feed *feed);
 
 // capture.c
 void fw_capture_world(fw_server *server);

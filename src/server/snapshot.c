@@ -139,9 +139,13 @@ static void send_payload(fw_feed *feed, double now) {
 static void copy_to_local_client(fw_server *server) {
     fw_local_link *link = server->desc.link;
     fw_feed *feed = server->local_player->feed;
+    if (link->client_predicts && !link->effects_are_known) {
+        fw_feed_review_known_effects(feed);
+    }
     if (link->client_predicts) {
         fw_feed_review_effects(feed);
     }
+    link->effects_are_known = link->client_predicts;
     fw_subscriber_copy(feed->subscriber, &link->snapshot);
     link->snapshot.stamp = stamp_of(server->world);
     link->snapshot_sent = true;

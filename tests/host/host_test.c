@@ -304,9 +304,24 @@ int dlclose(void *library) {
     return 0;
 }
 
+static void the_window_and_its_console_work_beside_the_servers_thread(void **state) {
+    const rig *r = *state;
+    run(r, "sv_cheats 1; host_thread_mode 1; cl_showpos 1; +forward");
+    assert_contains(run(r, "host_trace 1"), "stage frame.fork");
+    run(r, "say hello; toggleconsole");
+    type("ent_dump info_pl");
+    play(r);
+    tap(SDL_SCANCODE_TAB);
+    play(r);
+    tap(SDL_SCANCODE_RETURN);
+    assert_contains(play(r), "] ent_dump info_player_start");
+    assert_contains(run(r, "screenshot"), ".png");
+}
+
 int main(void) {
     setenv("SDL_VIDEODRIVER", "offscreen", 1);
     const struct CMUnitTest tests[] = {
+        HOST_TEST(the_window_and_its_console_work_beside_the_servers_thread),
         HOST_TEST(losing_focus_or_opening_a_panel_lets_go_of_keys_that_are_never_released),
         HOST_TEST(the_console_key_acts_once_and_is_not_typed),
         HOST_TEST(typing_goes_on_after_a_completion_or_a_paste),
