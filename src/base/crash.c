@@ -80,6 +80,8 @@ void fw_install_crash_handler(void) {
     handle_once(SIGHUP, on_termination_signal);
     // A reader of standard output that goes away must not cost the player their config.
     signal(SIGPIPE, SIG_IGN);
+    // A file that meets its size limit is a failed write, as on a full disk.
+    signal(SIGXFSZ, SIG_IGN);
 }
 
 void fw_set_crash_log_folder(const char *folder) {

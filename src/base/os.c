@@ -209,7 +209,7 @@ static bool write_all(int descriptor, const uint8_t *data, size_t size) {
         }
         done += count > 0 ? (size_t)count : 0;
     }
-    return fsync(descriptor) == 0;
+    return true;
 }
 
 bool fw_os_write_file(const char *path, const void *data, size_t size, fw_error *error) {
@@ -224,11 +224,41 @@ bool fw_os_write_file(const char *path, const void *data, size_t size, fw_error 
     if (descriptor < 0) {
         return fail_with_errno(error, path, "write");
     }
-    bool written = write_all(descriptor, data, size) || fail_with_errno(error, path, "write");
+    bool written =
+        (write_all(descriptor, data, size) && fsync(descriptor) == 0) || fail_with_errno(error, path, "write");
     close(descriptor);
     written = written && (rename(temporary, path) == 0 || fail_with_errno(error, path, "replace"));
     if (!written) {
         unlink(temporary);
     }
     return written;
+}
+
+struct fw_os_stream {
+    int descriptor;
+    char path[FW_OS_PATH_SIZE];
+};
+
+fw_os_stream *fw_os_create_stream(const char *path, fw_error *error) {
+    fw_os_stream *stream = FW_NEW(FW_MEM_FILES, fw_os_stream);
+    if (!fw_copy_text(stream->path, sizeof stream->path, path)) {
+        fw_error_set(error, "%.100s...: the path is too long", path);
+    } else if (make_parents(stream->path, error)) {
+        stream->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (stream->descriptor >= 0) {
+            return stream;
+        }
+        fail_with_errno(error, path, "create");
+    }
+    fw_free(stream);
+    return NULL;
+}
+
+bool fw_os_append(fw_os_stream *stream, const void *data, size_t size, fw_error *error) {
+    return write_all(stream->descriptor, data, size) || fail_with_errno(error, stream->path, "write");
+}
+
+void fw_os_close_stream(fw_os_stream *stream) {
+    close(stream->descriptor);
+    fw_free(stream);
 }

@@ -45,3 +45,12 @@ bool fw_os_make_folders(const char *path, fw_error *error);
 bool fw_os_read_file(const char *path, size_t size_limit, fw_bytes *bytes, fw_error *error);
 // Makes missing folders, then replaces the file atomically: after a failure or a crash the old one is whole.
 bool fw_os_write_file(const char *path, const void *data, size_t size, fw_error *error);
+
+// A file that grows. What has been appended outlives a crash of the process.
+typedef struct fw_os_stream fw_os_stream;
+
+// Makes missing folders. NULL on failure, and if the file exists.
+fw_os_stream *fw_os_create_stream(const char *path, fw_error *error);
+// After a failure, a part may have been written.
+bool fw_os_append(fw_os_stream *stream, const void *data, size_t size, fw_error *error);
+void fw_os_close_stream(fw_os_stream *stream);

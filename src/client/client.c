@@ -61,11 +61,13 @@ static void free_map(fw_client_map *map) {
     fw_event_list_free(&map->temporary_events);
     fw_event_list_free(&map->later_events);
     fw_array_free(&map->event_stamps);
+    fw_array_free(&map->world_message);
     fw_free(map->history.ring);
     fw_prediction_free(&map->prediction);
 }
 
 void fw_client_destroy(fw_client *client) {
+    fw_stop_recording(client);
     free_map(&client->map);
     fw_array_free(&client->scratch);
     fw_event_list_free(&client->heard);
@@ -78,6 +80,7 @@ void fw_client_destroy(fw_client *client) {
 }
 
 void fw_client_start_map(fw_client *client, const fw_level *level, const fw_collision *collision) {
+    fw_record_end_of_map(client);
     free_map(&client->map);
     client->map = (fw_client_map){.level = level, .collision = collision};
     client->debug.shapes.count = client->server_debug.shapes.count = 0;

@@ -4,6 +4,7 @@
 #include "base/stage.h"
 #include "client/clock.h"
 #include "client/controls.h"
+#include "client/demo_recorder.h"
 #include "client/figures.h"
 #include "client/mirror.h"
 #include "client/remote.h"
@@ -109,8 +110,11 @@ typedef struct fw_client_map {
     fw_command_history history;
     fw_prediction prediction;
     fw_timing timing;
-    double own_time;   // The tick that movers were drawn at
-    fw_view_time seen; // In the last frame
+    double own_time;                  // The tick that movers were drawn at
+    fw_view_time seen;                // In the last frame
+    fw_buffer_of_bytes world_message; // For a recording that starts later
+    const fw_sight *replayed;         // By a demo, instead of prediction and the clocks; or NULL
+    int64_t replayed_tick;            // That the own projectiles have come to
     bool poses_valid;
     fw_error fault;
 } fw_client_map;
@@ -123,6 +127,7 @@ struct fw_client {
         fw_convar *fov, *smooth_stairs, *smooth, *smooth_time, *show_error;
         fw_convar *interp, *interp_ratio, *extrapolate, *command_rate;
     } convars;
+    fw_recorder *recorder; // NULL unless a demo is being recorded
     fw_client_stats stats;
     fw_client_map map;
     fw_buffer_of_bytes scratch;

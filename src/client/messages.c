@@ -1,5 +1,6 @@
 // The server's reliable messages, and its temporary events.
 #include "client/client.h"
+#include "client/demo_file.h"
 
 static bool start_world(fw_client *client, fw_reader *message) {
     fw_client_map *map = &client->map;
@@ -9,6 +10,7 @@ static bool start_world(fw_client *client, fw_reader *message) {
         fw_error_set(&map->fault, "the server's description of the map is refused: %s", error.message);
         return true;
     }
+    fw_add_bytes(&map->world_message, message->data, message->size);
     map->info = *fw_replica_info(replica);
     map->mirror = (fw_mirror){
         .level = map->level,
@@ -85,6 +87,8 @@ void fw_client_read_state_message(fw_client *client, fw_reader message) {
     }
     if (!is_sound) {
         refuse(client, kind);
+    } else if (kind == FW_MESSAGE_ROSTER) {
+        fw_record_message(client, message);
     }
 }
 
@@ -96,7 +100,12 @@ void fw_client_read_news_message(fw_client *client, fw_reader message) {
     if ((kind == FW_MESSAGE_EVENT && !fw_read_event(&message, &client->heard)) ||
         (kind == FW_MESSAGE_USER && !fw_read_user_message(&message, &user_message))) {
         refuse(client, kind);
-    } else if (kind == FW_MESSAGE_EVENT && hooks->event) {
+        return;
+    }
+    if (kind == FW_MESSAGE_EVENT || kind == FW_MESSAGE_USER) {
+        fw_record_message(client, message);
+    }
+    if (kind == FW_MESSAGE_EVENT && hooks->event) {
         hooks->event(client, &client->heard.items.items[0]);
     } else if (kind == FW_MESSAGE_USER && hooks->message) {
         hooks->message(client, &user_message);

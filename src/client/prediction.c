@@ -200,9 +200,11 @@ static bool effect_of(void *client, fw_entity source, fw_entity player, fw_move_
 // The local server's own event comes by the end of the frame.
 static void hear(void *owner, fw_entity player, const fw_game_event *event) {
     fw_client *client = owner;
-    if (client->channel && client->desc.hooks->event &&
-        (fw_entity_is_none(event->recipient) || fw_entity_equal(event->recipient, player))) {
-        client->desc.hooks->event(client, event);
+    if (client->channel && (fw_entity_is_none(event->recipient) || fw_entity_equal(event->recipient, player))) {
+        fw_record_predicted_event(client, event);
+        if (client->desc.hooks->event) {
+            client->desc.hooks->event(client, event);
+        }
     }
 }
 
@@ -289,7 +291,8 @@ static void replay(fw_client *client) {
 void fw_client_reconcile(fw_client *client) {
     fw_prediction *prediction = &client->map.prediction;
     fw_command_history *history = &client->map.history;
-    if (prediction->stamp == 0) {
+    const fw_sight *replayed = client->map.replayed;
+    if (prediction->stamp == 0 || (replayed && replayed->is_predicted && prediction->shown.exists)) {
         return;
     }
     int64_t tick = prediction->confirmed.tick;
@@ -316,7 +319,8 @@ void fw_client_reconcile(fw_client *client) {
 void fw_client_predict(fw_client *client) {
     fw_prediction *prediction = &client->map.prediction;
     fw_command_history *history = &client->map.history;
-    if (!fw_client_is_playing(client) || (!prediction->is_stale && history->predicted == history->made)) {
+    if (!fw_client_is_playing(client) || client->map.replayed ||
+        (!prediction->is_stale && history->predicted == history->made)) {
         return;
     }
     // The list points into what a replay replaces.

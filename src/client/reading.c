@@ -76,6 +76,7 @@ void fw_client_read_snapshot(fw_client *client, const fw_snapshot *snapshot) {
         fw_error_set(&map->fault, "the server's entities take more memory than a client allows");
         return;
     }
+    fw_record_snapshot(client, snapshot);
     note_stamp(map, snapshot->stamp);
     fw_mark_stage(stages, FW_STAGE_PREDICT_PRE_PACKET);
     map->poses_valid = false;

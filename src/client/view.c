@@ -20,9 +20,42 @@ static fw_vec3 blend_eye(fw_client *client, float alpha, float dt) {
     return fw_smoothed(&prediction->smoothing, (fw_pose){.origin = eye}).origin;
 }
 
-static void set_up_camera(fw_client *client, const fw_mirrored *camera, fw_vec3 eye, float alpha) {
-    fw_view view = {{eye, client->controls.view_angles}, fw_convar_float(client->convars.fov)};
-    view.eye.angles.yaw -= client->map.prediction.unturned_yaw * (1 - alpha);
+// While the server runs beside this frame, its newest snapshot is the last frame's, so others are drawn that much
+// later. Their clock slows or hurries to a new delay, and never jumps.
+static double local_view_time(fw_client *client, double own_time, float dt) {
+    fw_client_map *map = &client->map;
+    double ticks = dt * map->info.tick_rate;
+    double gap = (client->desc.link->client_predicts ? fmax(ticks, 1) : 0) - map->timing.local_delay;
+    map->timing.local_delay += fmax(-MOST_HURRY * ticks, fmin(gap, MOST_SLOWING * fmin(ticks, LONGEST_FRAME_TICKS)));
+    double newest = (double)fw_tick_of_stamp(map, map->stamps.items[map->stamps.count - 1]);
+    return fmin(own_time - map->timing.local_delay, newest + 1);
+}
+
+static fw_sight look(fw_client *client, float alpha, float dt) {
+    const fw_prediction *prediction = &client->map.prediction;
+    fw_sight sight = {
+        .own_time = (double)prediction->course.tick - 1 + alpha,
+        .eye = {blend_eye(client, alpha, dt), client->controls.view_angles},
+        .fov = fw_convar_float(client->convars.fov),
+        .is_remote = client->channel != NULL,
+        .is_predicted = prediction->was_predicted,
+    };
+    sight.view_time = sight.is_remote ? client->map.timing.view_time : local_view_time(client, sight.own_time, dt);
+    sight.eye.angles.yaw -= prediction->unturned_yaw * (1 - alpha);
+    return sight;
+}
+
+static void draw_replayed(fw_client *client, const fw_sight *sight, fw_vec3 feet, float dt) {
+    fw_client_map *map = &client->map;
+    client->controls.view_angles = sight->eye.angles;
+    map->prediction.course.tick = fw_tick_in_sight(sight);
+    map->prediction.was_predicted = sight->is_predicted;
+    fw_client_draw_entities(client, feet, (float)(sight->own_time - floor(sight->own_time)), dt);
+    fw_client_list_flights(client, (float)(sight->own_time - (double)(map->replayed_tick - 1)));
+}
+
+static void set_up_camera(fw_client *client, const fw_mirrored *camera, const fw_sight *sight) {
+    fw_view view = {sight->eye, sight->fov};
     view.eye = camera ? camera->shown.pose : view.eye;
     if (client->desc.hooks->view) {
         client->desc.hooks->view(client, &view);
@@ -88,34 +121,27 @@ void fw_age_debug_shapes(fw_debug_draw *draw, float dt) {
     draw->shapes.count = kept;
 }
 
-// While the server runs beside this frame, its newest snapshot is the last frame's, so others are drawn that much
-// later. Their clock slows or hurries to a new delay, and never jumps.
-static double local_view_time(fw_client *client, double own_time, float dt) {
-    fw_client_map *map = &client->map;
-    double ticks = dt * map->info.tick_rate;
-    double gap = (client->desc.link->client_predicts ? fmax(ticks, 1) : 0) - map->timing.local_delay;
-    map->timing.local_delay += fmax(-MOST_HURRY * ticks, fmin(gap, MOST_SLOWING * fmin(ticks, LONGEST_FRAME_TICKS)));
-    double newest = (double)fw_tick_of_stamp(map, map->stamps.items[map->stamps.count - 1]);
-    return fmin(own_time - map->timing.local_delay, newest + 1);
-}
-
 const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) {
     fw_client_map *map = &client->map;
     if (!fw_client_is_playing(client)) {
         return NULL;
     }
     const fw_move_state *move = &map->prediction.player.move;
-    double own_time = (double)map->prediction.course.tick - 1 + alpha;
-    map->own_time = own_time;
-    double view_time = client->channel ? map->timing.view_time : local_view_time(client, own_time, dt);
-    map->seen = fw_client_view_time_at(client, view_time);
+    fw_sight sight = map->replayed ? *map->replayed : look(client, alpha, dt);
+    map->own_time = sight.own_time;
+    map->seen = fw_client_view_time_at(client, sight.view_time);
     client->stats.extrapolated_frames += map->seen.fraction > 1;
-    fw_vec3 eye = blend_eye(client, alpha, dt);
-    fw_client_draw_entities(client, fw_sub(eye, fw_v3(0, 0, move->eye_height)), alpha, dt);
+    fw_record_sight(client, &sight, dt);
+    fw_vec3 eye = sight.eye.origin, feet = fw_sub(eye, fw_v3(0, 0, move->eye_height));
+    if (map->replayed) {
+        draw_replayed(client, &sight, feet, dt);
+    } else {
+        fw_client_draw_entities(client, feet, alpha, dt);
+    }
     const fw_mirrored *camera = fw_mirror_find(&map->mirror, map->prediction.player.camera);
-    set_up_camera(client, camera, eye, alpha);
+    set_up_camera(client, camera, &sight);
     fw_mirror_tell_changes(&map->mirror, fw_client_tell_news, client);
-    fw_client_fire_temporary_events(client, client->channel ? view_time : INFINITY);
+    fw_client_fire_temporary_events(client, fw_events_due_in(&sight));
     if (client->desc.hooks->think) {
         client->desc.hooks->think(client, dt);
     }
@@ -130,7 +156,7 @@ const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) 
     client->scene = (fw_scene){
         .eye = client->camera.eye,
         .fov = client->camera.fov,
-        .time = (own_time + 1) / map->info.tick_rate,
+        .time = (sight.own_time + 1) / map->info.tick_rate,
         .eye_contents = move->water_level == 3 && !camera ? move->liquid : 0,
         .models = map->mirror.models.items,
         .model_count = map->mirror.models.count,

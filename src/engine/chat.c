@@ -13,6 +13,9 @@ static void show_line(fw_engine *engine, const fw_request *request) {
     fw_chat_line *kept = &network->chat[network->chat_count++ % FW_CHAT_HISTORY];
     kept->time = network->clock;
     fw_copy_line(kept->text, sizeof kept->text, request->payload);
+    if (engine->client) {
+        fw_record_chat(engine->client, kept->text);
+    }
 }
 
 void fw_announce(void *user, const char *line) {

@@ -177,6 +177,7 @@ void fw_engine_destroy(fw_engine *engine) {
         fw_leave_network(engine, "quit", "the server has shut down");
     }
     fw_stop_server_thread(engine);
+    fw_drop_requested_demo(engine);
     fw_stop_modules(engine);
     fw_engine_set_host_hooks(engine, NULL);
     if (engine->client) {

@@ -101,6 +101,11 @@ enum {
 // What the player should know of the connection: that it is being made, is silent, or why it ended. False if nothing.
 bool fw_engine_notice(const fw_engine *engine, char text[FW_NOTICE_SIZE]);
 
+// The position and length of the demo that is playing. False if there is none, or it is not to be shown.
+bool fw_engine_demo_line(const fw_engine *engine, char text[FW_NOTICE_SIZE]);
+// Frames should then not wait.
+bool fw_engine_is_timing_demo(const fw_engine *engine);
+
 typedef struct fw_chat_line {
     double time;
     char text[320];

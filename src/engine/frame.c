@@ -202,9 +202,12 @@ static void run_frame(fw_engine *engine, double real_dt, bool one_tick, const fw
     fw_engine_mark_stage(engine, FW_STAGE_FRAME_PENDING_MAP);
     fw_load_pending_map(engine);
 
-    int ticks = engine->network.session ? 0 : take_due_ticks(engine, real_dt, one_tick);
+    int ticks =
+        engine->network.session || engine->demos.current.playback ? 0 : take_due_ticks(engine, real_dt, one_tick);
     bool forks = fw_choose_thread_mode(engine) && ticks > 0;
-    if (engine->network.session) {
+    if (engine->demos.current.playback) {
+        real_dt = fw_play_demo_frame(engine, real_dt);
+    } else if (engine->network.session) {
         run_remote_ticks(engine, engine->network.session);
     } else if (forks) {
         fw_fork_ticks(engine, ticks);
@@ -246,7 +249,7 @@ float fw_engine_alpha(const fw_engine *engine) {
 }
 
 double fw_engine_tick_interval(const fw_engine *engine) {
-    if (engine->network.session && fw_client_tick_rate(engine->client) > 0) {
+    if ((engine->network.session || engine->demos.current.playback) && fw_client_tick_rate(engine->client) > 0) {
         return 1 / fw_client_tick_rate(engine->client);
     }
     return 1 / (fw_engine_map_is_pending(engine) ? fw_convar_float(engine->server->tick_rate)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/client.h"
+#include "engine/demos.h"
 #include "engine/engine.h"
 #include "engine/network.h"
 #include "engine/threads.h"
@@ -33,6 +34,7 @@ struct fw_engine {
     fw_local_link link;
     fw_network network;
     fw_server_thread thread;
+    fw_demos demos;
     fw_systems systems;
     FW_ARRAY(fw_running_module) modules;
     uint32_t modules_started;
@@ -108,7 +110,8 @@ typedef struct fw_engine_command {
 } fw_engine_command;
 
 // Each ends with a row of zeros.
-extern const fw_engine_command fw_general_commands[], fw_player_commands[], fw_entity_commands[], fw_net_commands[];
+extern const fw_engine_command fw_general_commands[], fw_player_commands[], fw_entity_commands[], fw_net_commands[],
+    fw_demo_commands[];
 
 void fw_add_engine_commands(fw_engine *engine);
 void fw_add_entity_completers(fw_engine *engine);

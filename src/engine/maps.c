@@ -83,7 +83,7 @@ static void start_map(fw_engine *engine, fw_level *level) {
 
 // The map still counts as pending, so that commands which need it wait. False if a dedicated server has no port.
 static bool prepare_to_serve(fw_engine *engine) {
-    if (fw_engine_is_remote(engine)) {
+    if (fw_engine_is_remote(engine) || engine->demos.current.playback) {
         fw_leave_network(engine, "disconnected", "");
     }
     *engine->network.farewell = 0;
@@ -101,6 +101,7 @@ static bool prepare_to_serve(fw_engine *engine) {
 }
 
 void fw_load_pending_map(fw_engine *engine) {
+    fw_start_requested_demo(engine);
     if (engine->unload_pending) {
         engine->unload_pending = false;
         if (fw_engine_is_remote(engine)) {

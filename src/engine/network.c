@@ -138,6 +138,7 @@ void fw_leave_network(fw_engine *engine, const char *client_reason, const char *
     fw_session *session = network->session;
     fw_peers_close(&network->peers, server_reason);
     fw_unload_map(engine);
+    fw_end_showing(engine);
     *network->local_name = 0;
     if (session) {
         network->session = NULL;

@@ -3,7 +3,7 @@
 #include "formats/level_file.h"
 
 static const fw_engine_command *const command_tables[] = {fw_general_commands, fw_player_commands, fw_entity_commands,
-                                                          fw_lua_commands, fw_net_commands};
+                                                          fw_lua_commands,     fw_net_commands,    fw_demo_commands};
 
 // The engine's, though it has neither sound nor rigid bodies yet: a game must not come to depend on getting them.
 static const char *const reserved_kinds[] = {"play_sound", "stop_sound", "phys_wake", "phys_sleep"};
@@ -60,6 +60,7 @@ void fw_add_engine_commands(fw_engine *engine) {
     fw_console_set_completer(console, "changelevel", list_maps, engine);
     fw_console_set_completer(console, "exec", list_configs, engine);
     fw_add_entity_completers(engine);
+    fw_add_demo_settings(engine);
     engine->pause_on_menu = fw_add_convar(
         console,
         &(fw_convar_desc){
@@ -98,16 +99,18 @@ static bool forward_request(fw_engine *engine, const fw_engine_command *command,
 }
 
 static void run_command(fw_engine *engine, const fw_engine_command *command, const fw_request *request) {
-    bool is_remote = fw_engine_is_remote(engine);
+    bool is_remote = fw_engine_is_remote(engine), is_demo = engine->demos.current.playback != NULL;
     if (is_remote && forward_request(engine, command, request)) {
         return;
     }
     fw_world *world = engine->server->world;
     fw_server_player *player = world ? fw_server_player_of(world, request->player) : NULL;
-    const fw_player *shown = is_remote ? fw_client_player(engine->client) : player ? &player->shared : NULL;
+    const fw_player *shown = is_remote || is_demo ? fw_client_player(engine->client) : player ? &player->shared : NULL;
     if (command->needs && !world && !(shown && command->needs & FW_ONLY_READS_PLAYER)) {
         fw_warn("%s: %s", command->name,
-                is_remote && engine->level ? "only the server can do that" : "no map is loaded");
+                is_demo                      ? "a demo is playing"
+                : is_remote && engine->level ? "only the server can do that"
+                                             : "no map is loaded");
         return;
     }
     if ((command->needs & FW_NEEDS_PLAYER) && !shown) {

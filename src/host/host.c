@@ -208,7 +208,7 @@ bool fw_host_frame(fw_host *host) {
 
     fw_engine_mark_stage(host->engine, FW_STAGE_HOST_SLEEP);
     double fps_max = fw_convar_float(host->fps_max);
-    if (fps_max > 0) {
+    if (fps_max > 0 && !fw_engine_is_timing_demo(host->engine)) {
         fw_os_sleep_until(host->frame_start + 1 / fmax(fps_max, 1));
     }
     return true;

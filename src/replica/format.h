@@ -1,4 +1,5 @@
 // What both ends know of FW_MESSAGE_WORLD and of a snapshot's payload. See docs/protocol.md.
+// Stored demos hold the terms, with the protocol's version, and the changes: see tape.h before changing those.
 #pragma once
 
 #include "replica/snapshot.h"

@@ -36,7 +36,7 @@ static bool pack_table(const fw_table *table, const char *source, uint32_t longe
             *words = steps_in(*(const float *)member, word->step);
         } else if (word->form == FW_WORD_BOOL) {
             *words = *(const uint8_t *)member != 0;
-        } else {
+        } else if (word->form == FW_WORD_TEXT) {
             fits &= pack_text(*(const char *const *)member, longest_text, texts, words);
         }
     }

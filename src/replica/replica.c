@@ -2,6 +2,7 @@
 
 #include "replica/format.h"
 #include "replica/publisher.h"
+#include "replica/tape.h"
 #include "replica/versions.h"
 
 enum {
@@ -58,6 +59,22 @@ const fw_schema *fw_replica_schema(const fw_replica *replica) {
 fw_version fw_replica_version(const fw_replica *replica, uint32_t object, fw_stamp stamp) {
     return object < replica->objects.count ? fw_version_before(&replica->objects.items[object], stamp)
                                            : (fw_version){.is_absent = true};
+}
+
+void fw_replica_recall(const fw_replica *replica, fw_stamp after, fw_stamp stamp, fw_snapshot *snapshot) {
+    fw_snapshot_clear(snapshot);
+    snapshot->stamp = stamp;
+    for (uint32_t object = 0; object < replica->objects.count; object++) {
+        fw_version version = fw_replica_version(replica, object, stamp);
+        if (version.stamp > after && !version.is_absent) {
+            const fw_packing *packing = &replica->schema->packings.items[version.layout];
+            uint32_t *words = fw_snapshot_add(snapshot, replica->schema, object, version.layout);
+            memcpy(words, version.words, packing->word_count * sizeof *words);
+            fw_move_texts(packing, words, &replica->texts, &snapshot->texts);
+        } else if (version.stamp > after && after > 0) {
+            fw_array_push(&snapshot->updates, FW_MEM_NET, (fw_update){.object = object, .is_absent = true});
+        }
+    }
 }
 
 void fw_replica_unpack(const fw_replica *replica, fw_version version, void *state, void *data) {

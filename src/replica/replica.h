@@ -33,6 +33,8 @@ typedef struct fw_version {
 
 // The newest that is no newer than `stamp`. About a second of them is kept.
 fw_version fw_replica_version(const fw_replica *replica, uint32_t object, fw_stamp stamp);
+// Replaces what the snapshot holds by the objects that have a version after one stamp and up to another, as of that.
+void fw_replica_recall(const fw_replica *replica, fw_stamp after, fw_stamp stamp, fw_snapshot *snapshot);
 // Fills the whole struct of its layout's kind, and the networked fields in `data`, which may be NULL. Floats are
 // finite, bools are 0 or 1, and texts are never NULL and last as long as the replica; nothing else is checked.
 void fw_replica_unpack(const fw_replica *replica, fw_version version, void *state, void *data);

@@ -16,7 +16,7 @@ static const char *recent_chat(const fw_engine *engine, uint32_t back) {
 
 bool fw_has_news(const fw_engine *engine) {
     char notice[FW_NOTICE_SIZE];
-    return recent_chat(engine, 0) || fw_engine_notice(engine, notice);
+    return recent_chat(engine, 0) || fw_engine_notice(engine, notice) || fw_engine_demo_line(engine, notice);
 }
 
 void fw_show_chat(const fw_engine *engine, const fw_gui_input *input, float scale) {
@@ -32,18 +32,20 @@ void fw_show_chat(const fw_engine *engine, const fw_gui_input *input, float scal
     }
 }
 
-static void show_notice(const char *text, const fw_gui_input *input, float scale) {
+static void show_notice(const char *text, fw_ui_color color, const fw_gui_input *input, float scale) {
     float pad = floorf(2 * PAD * scale);
     float wrap = fminf(NOTICE_WIDTH * scale, input->width - 4 * pad);
     fw_rect size = fw_gui_measure(text, wrap);
     float left = floorf((input->width - size.width) / 2);
     fw_gui_fill((fw_rect){left - pad, pad, size.width + 2 * pad, size.height + 2 * pad}, FW_COLOR_FIELD, 4 * scale);
-    fw_gui_text(left, 2 * pad, FW_FONT_BODY, FW_COLOR_WARNING, wrap, text);
+    fw_gui_text(left, 2 * pad, FW_FONT_BODY, color, wrap, text);
 }
 
 void fw_show_notice(const fw_engine *engine, const fw_gui_input *input, float scale) {
     char notice[FW_NOTICE_SIZE];
     if (fw_engine_notice(engine, notice)) {
-        show_notice(notice, input, scale);
+        show_notice(notice, FW_COLOR_WARNING, input, scale);
+    } else if (fw_engine_demo_line(engine, notice)) {
+        show_notice(notice, FW_COLOR_TEXT, input, scale);
     }
 }

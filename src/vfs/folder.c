@@ -202,15 +202,14 @@ static const char *follow_folders(node *parent, const char *path, char os_path[F
     return path;
 }
 
-bool fw_folder_write(fw_folder *folder, const char *path, const void *data, size_t size, fw_error *error) {
-    char os_path[FW_OS_PATH_SIZE];
+bool fw_folder_find_place(fw_folder *folder, const char *path, char os_path[FW_OS_PATH_SIZE], fw_error *error) {
     if (!fw_os_make_folders(folder->top.name, error)) {
         return false;
     }
     fw_folder_match match = fw_folder_find(folder, path, os_path);
     bool inside = match == FW_FOLDER_FOUND;
     if (match == FW_FOLDER_MISSING) {
-        fw_copy_text(os_path, sizeof os_path, folder->top.name);
+        fw_copy_text(os_path, FW_OS_PATH_SIZE, folder->top.name);
         fw_lock(&folder->lock);
         const char *rest = follow_folders(&folder->top, path, os_path);
         fw_unlock(&folder->lock);
@@ -219,8 +218,5 @@ bool fw_folder_write(fw_folder *folder, const char *path, const void *data, size
             return fw_fail(error, "%s: the path is too long", path);
         }
     }
-    if (!inside) {
-        return fw_fail(error, "%s: cannot write: a link leads out of %s", path, folder->top.name);
-    }
-    return fw_os_write_file(os_path, data, size, error);
+    return inside || fw_fail(error, "%s: cannot write: a link leads out of %s", path, folder->top.name);
 }

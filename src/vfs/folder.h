@@ -21,5 +21,5 @@ typedef enum fw_folder_match {
 fw_folder_match fw_folder_find(fw_folder *folder, const char *path, char os_path[FW_OS_PATH_SIZE]);
 // Visits the files whose paths start with `prefix`, which is empty or ends with a slash.
 void fw_folder_list(const fw_folder *folder, const char *prefix, fw_vfs_visitor *visit, void *user);
-// Keeps the spelling of the file and its folders where they exist already.
-bool fw_folder_write(fw_folder *folder, const char *path, const void *data, size_t size, fw_error *error);
+// Where to write a file. Keeps the spelling of the file and its folders where they exist already.
+bool fw_folder_find_place(fw_folder *folder, const char *path, char os_path[FW_OS_PATH_SIZE], fw_error *error);

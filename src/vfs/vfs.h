@@ -2,8 +2,7 @@
 // what was mounted. Once mounting is over, any thread may read.
 #pragma once
 
-#include "base/bytes.h"
-#include "base/error.h"
+#include "base/os.h"
 
 enum {
     FW_VFS_PATH_SIZE = 512
@@ -31,5 +30,7 @@ void fw_vfs_list(fw_vfs *vfs, const char *folder, const char *suffix, void (*vis
                  void *user);
 // Replaces a file under the user folder atomically.
 bool fw_vfs_write(fw_vfs *vfs, const char *path, const void *data, size_t size, fw_error *error);
+// A new file under the user folder, to append to. NULL on failure, and if it exists there.
+fw_os_stream *fw_vfs_create_stream(fw_vfs *vfs, const char *path, fw_error *error);
 // Prints the mounts, the strongest first.
 void fw_vfs_print_mounts(const fw_vfs *vfs);
