@@ -1,1 +1,1 @@
-flywheel_layer(entity USES level)
+flywheel_layer(entity USES collide)

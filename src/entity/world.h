@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/hash.h"
+#include "collide/shape.h"
 #include "entity/names.h"
 #include "entity/queue.h"
 #include "entity/registry.h"
@@ -80,6 +81,7 @@ typedef struct fw_think {
 typedef struct fw_world_desc {
     const fw_registry *registry;
     const fw_level *level;
+    const fw_collision *collision;
     double tick_rate;
     int64_t first_tick;
     uint32_t player_slots; // Entities 1 to this are kept for players
@@ -181,6 +183,9 @@ static inline void *fw_field_address(fw_entity_record *record, const fw_class_fi
 }
 
 void fw_note_change(fw_world *world, fw_entity_record *record);
+
+// models.c: its brush model, or the hulls or triangles of its model file.
+fw_shape fw_shape_of(const fw_world *world, const fw_entity_record *record);
 
 // names.c
 void fw_names_start(fw_world *world);

@@ -66,6 +66,7 @@ void fw_server_start_map(fw_server *server, const fw_level *level, const fw_coll
     server->world = fw_world_create(&(fw_world_desc){
         .registry = server->desc.registry,
         .level = level,
+        .collision = collision,
         .tick_rate = tick_rate,
         .first_tick = (int64_t)(fw_convar_int(server->start_time) * tick_rate),
         .player_slots = (uint32_t)fw_convar_int(server->max_players),
