@@ -1,6 +1,7 @@
 #include "level/build.h"
 
 #include "base/text.h"
+#include "level/sections.h"
 
 static bool fits(uint64_t count, int limit, const char *what, fw_error *error) {
     return count <= (uint64_t)limit || fw_fail(error, "the level has more than %d %s", limit, what);
@@ -95,7 +96,7 @@ void fw_level_set_origin(fw_level *level, fw_level_entity *entity, fw_vec3 origi
      (array)->items = fw_realloc(FW_MEM_LEVEL, (array)->items, (array)->count * sizeof *(array)->items))
 
 void fw_level_finish(fw_level *level) {
-    fw_array_push(&level->sections, FW_MEM_LEVEL, (fw_section){level->models.items[0].bounds});
+    fw_level_cut(level, fw_level_section_bytes(level));
     TRIM(&level->materials);
     TRIM(&level->brush_sides);
     TRIM(&level->brushes);

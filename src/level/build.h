@@ -53,5 +53,5 @@ void fw_level_set_value(fw_level *level, fw_level_entity *entity, const char *ke
 // Adds a key after the others, even if it repeats one.
 void fw_level_add_value(fw_level *level, fw_level_entity *entity, const char *key, const char *value);
 void fw_level_set_origin(fw_level *level, fw_level_entity *entity, fw_vec3 origin);
-// The last step: puts everything in one section, and gives spare memory back.
+// The last step: cuts the level into sections, and gives spare memory back.
 void fw_level_finish(fw_level *level);

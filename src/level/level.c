@@ -25,6 +25,8 @@ void fw_level_destroy(fw_level *level) {
     fw_array_free(&level->fogs);
     fw_array_free(&level->models);
     fw_array_free(&level->sections);
+    fw_array_free(&level->section_brushes);
+    fw_array_free(&level->section_triangles);
     fw_array_free(&level->keys);
     fw_array_free(&level->entities);
     fw_array_free(&level->visibility.nodes);

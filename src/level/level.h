@@ -80,9 +80,13 @@ typedef struct fw_model {
     fw_range brushes, triangles, surfaces;
 } fw_model;
 
-// A part of the world that is built for drawing, and dropped, as one. Section 0 also has the entities' models.
+// A part of the world that is built, and dropped, as one. Each surface, and each brush and solid triangle of model 0,
+// is in exactly one. A small level is all in section 0. Of a large one, that has only the surfaces of the entities'
+// models and what belongs to no one place: the sky, and things much larger than a section.
 typedef struct fw_section {
-    fw_bounds bounds;
+    fw_bounds bounds;            // Around its surfaces of model 0; fw_bounds_empty() if it has none
+    fw_bounds solid_bounds;      // Around its brushes and triangles, likewise. Those of neighbours overlap
+    fw_range brushes, triangles; // In `section_brushes` and `section_triangles`, in rising order
 } fw_section;
 
 // The tree that finds a point's leaf. A child below zero is leaf ~child; a child node comes after its parent.
@@ -145,6 +149,7 @@ typedef struct fw_level {
     FW_ARRAY(fw_fog_volume) fogs;
     FW_ARRAY(fw_model) models;
     FW_ARRAY(fw_section) sections;
+    FW_ARRAY(uint32_t) section_brushes, section_triangles;
     FW_ARRAY(fw_key_value) keys;
     FW_ARRAY(fw_level_entity) entities;
     fw_visibility visibility;

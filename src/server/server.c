@@ -35,6 +35,9 @@ fw_server *fw_server_create(const fw_server_desc *desc) {
         console, &(fw_convar_desc){"sv_maxusrcmdprocessticks", "24",
                                    "Ticks that a player waits for late commands, and may then catch up; 0 is 1000",
                                    FW_CVAR_INTEGER, .max = FW_LONGEST_WAIT});
+    server->stream_linger = fw_add_convar(
+        console, &(fw_convar_desc){"sv_stream_linger", "5", "Seconds that a section is kept after it was last wanted",
+                                   FW_CVAR_REPLICATED, .max = 3600});
     fw_add_convar(console, &(fw_convar_desc){"hostname", "Flywheel", .help = "The server's name"});
     fw_add_move_convars(&server->movement, console);
     fw_add_shot_convars(&server->shots, console);

@@ -76,6 +76,7 @@ typedef struct fw_shots {
 typedef struct fw_server {
     fw_server_desc desc;
     fw_convar *tick_rate, *max_players, *start_time, *respawn_time, *command_patience, *developer;
+    fw_convar *stream_linger;
     fw_move_convars movement;
     fw_shots shots;
 
