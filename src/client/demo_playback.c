@@ -6,10 +6,11 @@
 #include "net/session_messages.h"
 
 enum {
-    // Work is counted in decoded words. Past the first, a call stops short of its goal; a frame past both is refused.
+    // Work is counted in decoded words. A call with more stops short of its goal, and a frame with more is refused.
     WORK_PER_CALL = 1 << 27,
     WORK_PER_FRAME = 1 << 27,
     WORK_PER_RECORD = 64,
+    WORK_PER_CHAT_LINE = 1 << 14,
     WORK_PER_MAP = 1 << 23,
     CHAT_LINE_SIZE = 512,
 };
@@ -89,14 +90,31 @@ static bool read_sight(fw_playback *playback, fw_sight *sight, fw_error *error) 
            refuse(playback, error, "a frame is malformed");
 }
 
-static bool give_message(fw_client *client, fw_reader message, delivery how) {
-    int kind = message.size > 0 ? message.data[0] : 0;
-    if (kind == FW_MESSAGE_ROSTER && how != DELIVER_NOTHING) {
-        fw_client_read_state_message(client, message);
-    } else if (how == DELIVER_ALL) {
-        fw_client_read_news_message(client, message);
+// The client checks what it is given, but a demo's first frame is checked before there is a client to give it to.
+static bool is_sound_message(fw_playback *playback, fw_reader message) {
+    int kind = fw_read_u8(&message);
+    fw_roster_entry entry;
+    fw_user_message user_message;
+    fw_event_list_clear(&playback->snapshot.events);
+    if (kind == FW_MESSAGE_ROSTER) {
+        return fw_read_roster_entry(&message, &entry) &&
+               entry.info.entity.index <= fw_replica_info(playback->terms)->player_slots;
     }
-    return kind == FW_MESSAGE_ROSTER || kind == FW_MESSAGE_EVENT || kind == FW_MESSAGE_USER;
+    return (kind == FW_MESSAGE_EVENT && fw_read_event(&message, &playback->snapshot.events)) ||
+           (kind == FW_MESSAGE_USER && fw_read_user_message(&message, &user_message));
+}
+
+static bool give_message(fw_playback *playback, fw_reader message, delivery how) {
+    if (!is_sound_message(playback, message)) {
+        return false;
+    }
+    if (how != DELIVER_NOTHING) {
+        fw_client_read_state_message(playback->desc.client, message);
+    }
+    if (how == DELIVER_ALL) {
+        fw_client_read_news_message(playback->desc.client, message);
+    }
+    return true;
 }
 
 static void give_chat(const fw_playback *playback, fw_reader text) {
@@ -110,9 +128,10 @@ static bool give_record(fw_playback *playback, int kind, fw_reader record, deliv
     fw_client *client = playback->desc.client;
     fw_snapshot *snapshot = &playback->snapshot;
     if (kind == FW_RECORD_MESSAGE) {
-        return give_message(client, record, how);
+        return give_message(playback, record, how);
     }
     if (kind == FW_RECORD_CHAT && how == DELIVER_ALL) {
+        playback->work += WORK_PER_CHAT_LINE;
         give_chat(playback, record);
     }
     if (kind != FW_RECORD_SNAPSHOT && kind != FW_RECORD_PREDICTION) {
@@ -243,7 +262,8 @@ static bool show_between_frames(fw_playback *playback, int64_t time, fw_error *e
 
 static bool play_until(fw_playback *playback, double position, fw_error *error) {
     fw_client *client = playback->desc.client;
-    playback->position = fmin(fmax(position, 0), fw_playback_length(playback));
+    double length = fw_playback_length(playback);
+    playback->position = position < length - 0.5 / FW_DEMO_STEPS_A_SECOND ? fmax(position, 0) : length;
     int64_t time = llround(playback->position * FW_DEMO_STEPS_A_SECOND);
     while (find_next_frame(playback, time, error)) {
         if (!playback->has_next) {

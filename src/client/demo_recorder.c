@@ -106,7 +106,7 @@ bool fw_is_recording_to(const fw_client *client, const char *path) {
 void fw_print_recording(const fw_client *client) {
     const fw_recorder *recorder = client->recorder;
     if (recorder) {
-        fw_print("Recording %s: %.1f s, %zu bytes", recorder->path, recorder->clock, recorder->size);
+        fw_print("Recording %s: %.3f s, %zu bytes", recorder->path, recorder->clock, recorder->size);
     }
 }
 

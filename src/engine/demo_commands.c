@@ -20,7 +20,8 @@ static bool take_name(const char *given, char name[NAME_LIMIT + 1]) {
         name[strlen(name) - strlen(".dem")] = 0;
     }
     if (!fits || !fw_is_harmless_name(name)) {
-        fw_warn("a demo's name has 1 to %d bytes of printable text without \\ or :, and stays inside demos/", NAME_LIMIT);
+        fw_warn("a demo's name has 1 to %d bytes of printable text without \\ or :, and stays inside demos/",
+                NAME_LIMIT);
         return false;
     }
     return true;
@@ -197,7 +198,7 @@ static bool print_info(const fw_engine_call *call) {
     if (showing) {
         char text[FW_NOTICE_SIZE];
         fw_describe_showing(call->engine, showing, text);
-        fw_print("%s  on %s", text, fw_playback_map(showing->playback)->name);
+        fw_print("%s  %s  on %s", showing->path, text, fw_playback_map(showing->playback)->name);
     } else if (call->engine->client && call->engine->client->recorder) {
         fw_print_recording(call->engine->client);
     } else {

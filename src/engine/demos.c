@@ -160,8 +160,8 @@ void fw_describe_showing(const fw_engine *engine, const fw_showing *showing, cha
     double position = showing->wants_seek ? showing->seek_goal : fw_playback_position(showing->playback);
     const char *flaw = fw_playback_file(showing->playback)->flaw;
     const char *state = position >= length ? "  ended" : showing->is_paused ? "  paused" : "";
-    fw_copy_text(text, FW_NOTICE_SIZE, showing->path);
-    append_time(text, "  ", position);
+    *text = 0;
+    append_time(text, "", position);
     append_time(text, " / ", length);
     size_t used = strlen(text);
     fw_format(text + used, FW_NOTICE_SIZE - used, "  tick %.0f / %.0f  speed %s%s%s%s", position * rate, length * rate,

@@ -31,7 +31,7 @@ void fw_drop_requested_demo(fw_engine *engine);
 double fw_play_demo_frame(fw_engine *engine, double real_dt);
 // Once the map is unloaded.
 void fw_end_showing(fw_engine *engine);
-// Its name, position and length.
+// Its position, length and speed.
 void fw_describe_showing(const fw_engine *engine, const fw_showing *showing, char text[FW_NOTICE_SIZE]);
 
 // demo_commands.c
