@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/hash.h"
+
 int fw_name_compare(const char *a, const char *b) {
     while (*a && fw_lower(*a) == fw_lower(*b)) {
         a++;
@@ -175,6 +177,19 @@ bool fw_decode_text(fw_bytes *bytes, const char *file_name, fw_error *error) {
                        file_name, length);
     }
     return true;
+}
+
+uint64_t fw_hash_text_file(uint64_t hash, fw_bytes *bytes) {
+    size_t kept = 0;
+    for (size_t i = 0; i < bytes->size; i++) {
+        bytes->data[kept] = bytes->data[i];
+        kept += bytes->data[i] != '\r';
+    }
+    // The zero byte after the text leaves room.
+    if (kept > 0 && bytes->data[kept - 1] != '\n') {
+        bytes->data[kept++] = '\n';
+    }
+    return fw_hash_file(hash, bytes->data, kept);
 }
 
 void fw_string_append(fw_string *string, const char *text, size_t length) {

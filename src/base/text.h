@@ -49,6 +49,10 @@ void fw_make_printable(char *text);
 // refused.
 bool fw_decode_text(fw_bytes *bytes, const char *file_name, fw_error *error);
 
+// Continues a hash over a decoded text file, whatever its line ends and with or without a last one. It spoils the
+// bytes.
+uint64_t fw_hash_text_file(uint64_t hash, fw_bytes *bytes);
+
 // Text that grows; `items` ends with a zero once anything has been added. Free it with fw_array_free().
 typedef FW_ARRAY(char) fw_string;
 void fw_string_append(fw_string *string, const char *text, size_t length);

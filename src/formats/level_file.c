@@ -50,7 +50,8 @@ static fw_level *load_file(fw_vfs *vfs, const char *path, const struct level_for
     }
     fw_level *level = format->read(vfs, path, &bytes, error);
     if (level) {
-        level->checksum = fw_hash_file(level->checksum, bytes.data, bytes.size);
+        level->checksum = format->is_text ? fw_hash_text_file(level->checksum, &bytes)
+                                          : fw_hash_file(level->checksum, bytes.data, bytes.size);
     }
     fw_free(bytes.data);
     return level;

@@ -1,5 +1,4 @@
 // Finds the files that instances name, and parses each once.
-#include "base/hash.h"
 #include "formats/vmf.h"
 
 enum {
@@ -53,7 +52,7 @@ static fw_vmf_file load(fw_vmf_reader *reader, const fw_vmf_scope *scope, uint32
     if (fw_vfs_read_text(reader->vfs, path, MAX_FILE_SIZE, &bytes, &cause)) {
         file.root = fw_vmf_parse(&reader->arena, path, (const char *)bytes.data, &cause);
         file.size = bytes.size;
-        reader->draft.level->checksum = fw_hash_file(reader->draft.level->checksum, bytes.data, bytes.size);
+        reader->draft.level->checksum = fw_hash_text_file(reader->draft.level->checksum, &bytes);
         fw_free(bytes.data);
     }
     if (!file.root) {

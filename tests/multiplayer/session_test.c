@@ -178,6 +178,20 @@ static void a_map_that_is_missing_or_differs_is_refused(void **state) {
     match_until_playing(client);
 }
 
+static void a_map_with_other_line_ends_is_the_same_map(void **state) {
+    (void)state;
+    match_map(FLAT_WORLD);
+    fw_string text = {0};
+    fw_string_format(&text, "\xef\xbb\xbf");
+    for (const char *c = FLAT_WORLD; c[1]; c++) {
+        fw_string_append(&text, *c == '\n' ? "\r\n" : c, *c == '\n' ? 2 : 1);
+    }
+    const char *own = scratch_folder();
+    write_text_file(own, "maps/test.map", text.items);
+    fw_array_free(&text);
+    assert_non_null(fw_client_player(match_client(match_join(&(match_client_desc){.content = own}))));
+}
+
 static void the_checksum_covers_a_maps_instances(void **state) {
     (void)state;
     const char *folders[] = {scratch_folder(), scratch_folder()};
@@ -410,6 +424,7 @@ int main(void) {
         cmocka_unit_test(a_game_of_one_player_opens_no_port),
         cmocka_unit_test(a_bad_address_or_map_leaves_the_running_game_alone),
         cmocka_unit_test(a_map_that_is_missing_or_differs_is_refused),
+        cmocka_unit_test(a_map_with_other_line_ends_is_the_same_map),
         cmocka_unit_test(the_checksum_covers_a_maps_instances),
         cmocka_unit_test(map_changes_keep_the_clients),
         cmocka_unit_test(server_cfg_runs_before_each_map_and_cannot_loop),
