@@ -169,7 +169,7 @@ static void mutated_demos_with_good_checks_do_no_harm(void **state) {
     match_seconds(1);
     fw_engine *engine = start_engine(&noting_game, "");
     fw_bytes demo = read_demo("a"), copy = read_demo("a");
-    size_t offsets[32], count = 0;
+    size_t offsets[32] = {0}, count = 0;
     for (size_t at = HEADER_SIZE; at < demo.size && count < FW_COUNT(offsets); at += chunk_size_at(demo, at)) {
         offsets[count++] = at;
     }
