@@ -44,15 +44,17 @@ void skimmer_destroy(skimmer *self) {
 typedef struct update_lead {
     fw_update_mode mode;
     fw_stamp baseline;
-    uint32_t layout;
+    uint32_t layout, trend_age;
 } update_lead;
 
 static update_lead get_lead(skimmer *self, fw_bit_reader *in, const fw_snapshot_header *header, uint32_t object) {
     while (self->layouts.count <= object) {
         fw_array_push(&self->layouts, FW_MEM_GENERAL, 0);
     }
-    update_lead lead = {FW_UPDATE_USUAL, header->baseline, self->layouts.items[object]};
-    if (!fw_get_flag(in)) {
+    update_lead lead = {FW_UPDATE_USUAL, header->baseline, self->layouts.items[object], 0};
+    if (fw_get_flag(in)) {
+        lead.trend_age = header->has_trend ? header->stamp - header->baseline : 0;
+    } else {
         lead.mode = (fw_update_mode)fw_get_bits(in, FW_MODE_BITS);
         if (lead.mode == FW_UPDATE_WHOLE) {
             lead.baseline = 0;
@@ -70,11 +72,16 @@ static bool get_own_state(skimmer *self, fw_bit_reader *in, fw_stamp stamp, upda
     uint32_t words[FW_STATE_WORD_LIMIT];
     size_t size = packing->word_count * sizeof *words, room = SIZE_MAX;
     fw_version base = fw_version_before(&self->own, lead.baseline);
-    if (base.stamp != lead.baseline) {
+    fw_version before = fw_version_before(&self->own, lead.baseline - 1);
+    if (base.stamp != lead.baseline || (lead.trend_age && before.stamp != lead.baseline - 1)) {
         return false;
     }
     base.words ? memcpy(words, base.words, size) : memset(words, 0, size);
-    fw_get_changes(in, packing, lead.mode == FW_UPDATE_PATCH, words, &self->terms.dictionary, &self->texts);
+    if (lead.trend_age) {
+        fw_follow_trend(packing, words, before.words, lead.trend_age);
+    }
+    fw_get_trend_changes(in, packing, lead.mode == FW_UPDATE_PATCH, lead.trend_age, words, &self->terms.dictionary,
+                         &self->texts);
     fw_versions_trim(&self->own, lead.baseline > LATE_STAMPS ? lead.baseline - LATE_STAMPS : 0);
     memcpy(fw_versions_put(&self->own, (fw_version){stamp, .layout = lead.layout}, packing->word_count, &room), words,
            size);
@@ -103,7 +110,7 @@ bool skimmer_read(skimmer *self, fw_reader payload, fw_snapshot *snapshot, fw_ow
             return *has_own = get_own_state(self, &in, header.stamp, lead, own);
         }
         if (lead.mode != FW_UPDATE_ABSENT) {
-            fw_get_changes(&in, packing, false, unused, &self->terms.dictionary, &self->texts);
+            fw_get_trend_changes(&in, packing, false, lead.trend_age, unused, &self->terms.dictionary, &self->texts);
         }
     }
     return !in.failed;

@@ -7,6 +7,9 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "streams and states are copied as whole words");
 
+// Called rather than inlined, these would keep their stream in memory.
+#define FW_BIT_CODE static inline __attribute__((always_inline))
+
 enum {
     FW_BITS_AT_ONCE = 56,
     FW_HIGHEST_ORDER = 31,
@@ -101,7 +104,7 @@ static inline uint32_t fw_number_size(uint32_t number, uint32_t order) {
 }
 
 // Numbers below 2^order take order + 1 bits, and each doubling two more.
-static inline void fw_put_number(fw_bit_writer *out, uint32_t number, uint32_t order) {
+FW_BIT_CODE void fw_put_number(fw_bit_writer *out, uint32_t number, uint32_t order) {
     uint64_t biased = number + (UINT64_C(1) << order);
     uint32_t width = fw_highest_bit(biased), zeros = width - order;
     uint64_t tail = fw_low_bits(biased, width) << 1 | 1;
@@ -113,7 +116,7 @@ static inline void fw_put_number(fw_bit_writer *out, uint32_t number, uint32_t o
 }
 
 // Modulo 2^32, in the order 0, -1, 1, -2.
-static inline void fw_put_difference(fw_bit_writer *out, uint32_t difference, uint32_t order) {
+FW_BIT_CODE void fw_put_difference(fw_bit_writer *out, uint32_t difference, uint32_t order) {
     fw_put_number(out, difference << 1 ^ (0 - (difference >> 31)), order);
 }
 
@@ -137,10 +140,12 @@ static inline bool fw_bits_ended_well(const fw_bit_reader *in) {
 static inline uint64_t fw_peek_bits(const fw_bit_reader *in) {
     uint64_t bits = 0;
     size_t first = in->position / 8;
-    if (first + sizeof bits <= in->size) {
+    if (__builtin_expect(first + sizeof bits <= in->size, 1)) {
         memcpy(&bits, in->data + first, sizeof bits);
-    } else if (first < in->size) {
-        memcpy(&bits, in->data + first, in->size - first);
+    } else {
+        for (size_t i = in->size; i > first; i--) {
+            bits = bits << 8 | in->data[i - 1];
+        }
     }
     return bits >> in->position % 8;
 }
@@ -164,21 +169,25 @@ static inline bool fw_get_flag(fw_bit_reader *in) {
     return fw_get_bits(in, 1);
 }
 
-static inline uint32_t fw_get_number(fw_bit_reader *in, uint32_t order) {
-    uint32_t zeros = fw_lowest_bit(fw_peek_bits(in) | UINT64_C(1) << 33), width = zeros + order;
-    if (width > 32 || !fw_get_bits(in, zeros + 1)) {
+FW_BIT_CODE uint32_t fw_get_number(fw_bit_reader *in, uint32_t order) {
+    uint64_t bits = fw_peek_bits(in);
+    uint32_t lead = fw_lowest_bit(bits | UINT64_C(1) << 33) + 1, width = lead - 1 + order;
+    if (width > 32 || lead + width > in->size * 8 - in->position) {
         return fw_bits_fail(in);
     }
-    uint64_t number = (UINT64_C(1) << width | fw_get_bits(in, width)) - (UINT64_C(1) << order);
-    return number > UINT32_MAX || in->failed ? fw_bits_fail(in) : (uint32_t)number;
+    in->position += lead;
+    bits = lead + width <= FW_BITS_AT_ONCE ? bits >> lead : fw_peek_bits(in);
+    in->position += width;
+    uint64_t number = (UINT64_C(1) << width | fw_low_bits(bits, width)) - (UINT64_C(1) << order);
+    return number > UINT32_MAX ? fw_bits_fail(in) : (uint32_t)number;
 }
 
-static inline uint32_t fw_get_number_to(fw_bit_reader *in, uint32_t order, uint32_t highest) {
+FW_BIT_CODE uint32_t fw_get_number_to(fw_bit_reader *in, uint32_t order, uint32_t highest) {
     uint32_t number = fw_get_number(in, order);
     return number > highest ? fw_bits_fail(in) : number;
 }
 
-static inline uint32_t fw_get_difference(fw_bit_reader *in, uint32_t order) {
+FW_BIT_CODE uint32_t fw_get_difference(fw_bit_reader *in, uint32_t order) {
     uint32_t number = fw_get_number(in, order);
     return number >> 1 ^ (0 - (number & 1));
 }

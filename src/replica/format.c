@@ -6,6 +6,7 @@ enum {
     SMALL_ORDER = 2,
     COUNT_ORDER = 5,
     STAMP_ORDER = 14,
+    TREND_SAVING = 6,
     SLOT_LIMIT = 4096,
     TICK_RATE_LIMIT = 100000,
 };
@@ -70,6 +71,7 @@ static int32_t nearest_32(int64_t number) {
 void fw_put_snapshot_header(fw_bit_writer *out, const fw_world_info *info, const fw_snapshot_header *header) {
     fw_put_number(out, header->stamp - 1, STAMP_ORDER);
     fw_put_number(out, header->baseline ? header->stamp - header->baseline : 0, SMALL_ORDER);
+    fw_put_flag(out, header->has_trend);
     if (fw_put_flag(out, header->timing.is_known)) {
         int64_t tick = info->first_tick + header->stamp - 1;
         fw_put_difference(out, (uint32_t)nearest_32(header->timing.tick - tick), SMALL_ORDER);
@@ -82,6 +84,10 @@ fw_snapshot_header fw_get_snapshot_header(fw_bit_reader *in, const fw_world_info
     fw_snapshot_header header = {.stamp = fw_get_number_to(in, STAMP_ORDER, UINT32_MAX - 1) + 1};
     uint32_t age = fw_get_number_to(in, SMALL_ORDER, header.stamp - 1);
     header.baseline = age ? header.stamp - age : 0;
+    header.has_trend = fw_get_flag(in);
+    if (header.has_trend && (header.baseline < 2 || age > FW_TREND_AGE_LIMIT)) {
+        header.has_trend = fw_bits_fail(in);
+    }
     header.timing.is_known = fw_get_flag(in);
     if (header.timing.is_known) {
         int64_t tick = info->first_tick + header.stamp - 1;
@@ -92,8 +98,18 @@ fw_snapshot_header fw_get_snapshot_header(fw_bit_reader *in, const fw_world_info
     return header;
 }
 
-static void put_change(fw_bit_writer *out, uint32_t code, uint32_t value, const fw_texts *dictionary,
-                       const fw_texts *texts) {
+// How much lower the orders of hot numbers are. A steady acceleration misses a trend by age * (age + 1) / 2.
+static uint32_t saving_of(uint32_t age) {
+    uint32_t growth = age ? fw_highest_bit(age * (age + 1) / 2) : TREND_SAVING;
+    return growth < TREND_SAVING ? TREND_SAVING - growth : 0;
+}
+
+static uint32_t hot_code(uint32_t code, uint32_t saving) {
+    return code > FW_HIGHEST_ORDER ? code : code > saving ? code - saving : 0;
+}
+
+static inline void put_change(fw_bit_writer *out, uint32_t code, uint32_t value, const fw_texts *dictionary,
+                              const fw_texts *texts) {
     if (code <= FW_HIGHEST_ORDER) {
         fw_put_difference(out, value, code);
     } else if (code == FW_CODE_BOOL) {
@@ -103,13 +119,13 @@ static void put_change(fw_bit_writer *out, uint32_t code, uint32_t value, const 
     }
 }
 
-void fw_put_changes(fw_bit_writer *out, const fw_packing *packing, const fw_change *changes, uint32_t count,
-                    const fw_texts *dictionary, const fw_texts *texts) {
+void fw_put_trend_changes(fw_bit_writer *out, const fw_packing *packing, const fw_change *changes, uint32_t count,
+                          uint32_t age, const fw_texts *dictionary, const fw_texts *texts) {
     const fw_change *end = changes + count;
-    uint32_t word = 0;
+    uint32_t word = 0, saving = saving_of(age);
     for (; word < packing->engine->hot_count; word++) {
         if (fw_put_flag(out, changes < end && changes->word == word)) {
-            put_change(out, packing->codes[word], changes->value, dictionary, texts);
+            put_change(out, hot_code(packing->codes[word], saving), changes->value, dictionary, texts);
             changes++;
         }
     }
@@ -128,26 +144,47 @@ static uint32_t get_text_number(fw_bit_reader *in, const fw_packing *packing, co
     return number == FW_NO_TEXT ? fw_bits_fail(in) : number;
 }
 
-void fw_get_changes(fw_bit_reader *in, const fw_packing *packing, bool is_patch, uint32_t *words,
-                    const fw_texts *dictionary, fw_texts *texts) {
+// The reader goes by value, so that the caller's can stay in registers.
+__attribute__((noinline)) static fw_bit_reader get_other_word(fw_bit_reader in, const fw_packing *packing,
+                                                              uint32_t code, uint32_t *word, const fw_texts *dictionary,
+                                                              fw_texts *texts) {
+    *word = code == FW_CODE_BOOL ? fw_get_flag(&in) : get_text_number(&in, packing, dictionary, texts);
+    return in;
+}
+
+void fw_get_trend_changes(fw_bit_reader *in, const fw_packing *packing, bool is_patch, uint32_t age, uint32_t *words,
+                          const fw_texts *dictionary, fw_texts *texts) {
+    fw_bit_reader bits = *in;
+    uint32_t hot_count = packing->engine->hot_count, saving = saving_of(age);
     for (uint32_t word = 0;; word++) {
-        bool is_hot = word < packing->engine->hot_count;
-        if (!fw_get_flag(in)) {
+        bool is_hot = word < hot_count;
+        if (!fw_get_flag(&bits)) {
             if (is_hot) {
                 continue;
             }
-            return;
+            break;
         }
-        word += is_hot ? 0 : fw_get_number_to(in, 0, FW_STATE_WORD_LIMIT);
+        word += is_hot ? 0 : fw_get_number_to(&bits, 0, FW_STATE_WORD_LIMIT);
         if (word >= packing->word_count) {
-            fw_bits_fail(in);
-            return;
+            fw_bits_fail(&bits);
+            break;
         }
-        uint32_t code = packing->codes[word];
+        uint32_t code = hot_code(packing->codes[word], is_hot ? saving : 0);
         if (code <= FW_HIGHEST_ORDER) {
-            words[word] = (is_patch ? 0 : words[word]) + fw_get_difference(in, code);
+            words[word] = (is_patch ? 0 : words[word]) + fw_get_difference(&bits, code);
         } else {
-            words[word] = code == FW_CODE_BOOL ? fw_get_flag(in) : get_text_number(in, packing, dictionary, texts);
+            bits = get_other_word(bits, packing, code, &words[word], dictionary, texts);
         }
     }
+    *in = bits;
+}
+
+void fw_put_changes(fw_bit_writer *out, const fw_packing *packing, const fw_change *changes, uint32_t count,
+                    const fw_texts *dictionary, const fw_texts *texts) {
+    fw_put_trend_changes(out, packing, changes, count, 0, dictionary, texts);
+}
+
+void fw_get_changes(fw_bit_reader *in, const fw_packing *packing, bool is_patch, uint32_t *words,
+                    const fw_texts *dictionary, fw_texts *texts) {
+    fw_get_trend_changes(in, packing, is_patch, 0, words, dictionary, texts);
 }

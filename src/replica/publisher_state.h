@@ -43,7 +43,8 @@ typedef struct fw_encoding {
     fw_stamp baseline;
     uint64_t bits; // Or, past FW_BITS_AT_ONCE, where they start in `encoded`
     uint32_t size; // In bits
-    fw_update_mode mode;
+    uint8_t mode;  // An fw_update_mode: FW_UPDATE_USUAL if it follows the trend
+    bool wants_trend;
 } fw_encoding;
 
 // A temporary event in a buffer: its place, and from the next whole byte the rest.
@@ -121,6 +122,7 @@ typedef struct fw_holdings {
     fw_block_stamps shown;        // When a state was last sent
     fw_block_stamps outdated;     // A snapshot from then on settles it
     uint64_t is_superseded;
+    uint64_t has_trend;               // The state of the stamp before the acknowledged one arrived too
     fw_stamp favoured[FW_BLOCK_SIZE]; // When it last went while others were postponed
     fw_stamp others[4][FW_BLOCK_SIZE];
 } fw_holdings;
@@ -155,6 +157,7 @@ struct fw_subscriber {
     FW_ARRAY(fw_sent_snapshot) sent; // The first `in_flight` await a receipt, and the others keep their memory
     uint32_t in_flight;
     fw_stamp acknowledged, written, forgotten;
+    bool has_trend;    // The snapshot of the stamp before the acknowledged one arrived too
     fw_stamp complete; // The last snapshot that postponed nothing
 
     uint32_t events_taken; // Of the publisher's
@@ -193,23 +196,26 @@ void fw_copy_queued_events(fw_subscriber *subscriber, fw_event_list *list);
 
 // Neighbouring objects get neighbouring slots, since they are asked for in turn. The golden ratio keeps the runs of
 // recent baselines apart.
-static inline uint32_t fw_first_encoding_slot(const fw_publisher *publisher, fw_stamp baseline) {
-    return (uint32_t)((uint64_t)(baseline * 0x9e3779b1u) * (publisher->encoding_mask + 1) >> 32);
+static inline uint32_t fw_first_encoding_slot(const fw_publisher *publisher, fw_stamp baseline, bool wants_trend) {
+    return (uint32_t)((uint64_t)((2 * baseline + wants_trend) * 0x9e3779b1u) * (publisher->encoding_mask + 1) >> 32);
 }
 
-static inline fw_encoding *fw_encoding_slot(const fw_publisher *publisher, uint32_t object, fw_stamp baseline) {
-    for (uint32_t place = fw_first_encoding_slot(publisher, baseline) + object;; place += 0x61c88647u) {
+static inline fw_encoding *fw_encoding_slot(const fw_publisher *publisher, uint32_t object, fw_stamp baseline,
+                                            bool wants_trend) {
+    for (uint32_t place = fw_first_encoding_slot(publisher, baseline, wants_trend) + object;; place += 0x61c88647u) {
         fw_encoding *slot = &publisher->encodings[place & publisher->encoding_mask];
-        if (slot->round != publisher->round || (slot->object == object && slot->baseline == baseline)) {
+        if (slot->round != publisher->round ||
+            (slot->object == object && slot->baseline == baseline && slot->wants_trend == wants_trend)) {
             return slot;
         }
     }
 }
 
-const fw_encoding *fw_encode_object(fw_publisher *publisher, uint32_t object, fw_stamp baseline);
+const fw_encoding *fw_encode_object(fw_publisher *publisher, uint32_t object, fw_stamp baseline, bool wants_trend);
 
 // Baseline 0 gives the whole state. It is valid until the next call.
-static inline const fw_encoding *fw_encoding_of(fw_publisher *publisher, uint32_t object, fw_stamp baseline) {
-    const fw_encoding *slot = fw_encoding_slot(publisher, object, baseline);
-    return slot->round == publisher->round ? slot : fw_encode_object(publisher, object, baseline);
+static inline const fw_encoding *fw_encoding_of(fw_publisher *publisher, uint32_t object, fw_stamp baseline,
+                                                bool wants_trend) {
+    const fw_encoding *slot = fw_encoding_slot(publisher, object, baseline, wants_trend);
+    return slot->round == publisher->round ? slot : fw_encode_object(publisher, object, baseline, wants_trend);
 }

@@ -82,10 +82,12 @@ void fw_replica_unpack(const fw_replica *replica, fw_version version, void *stat
 }
 
 // Fills in an update that has its object. A fault of the bits themselves is left in `in`.
-static fw_decoding get_update(const fw_replica *replica, fw_bit_reader *in, fw_stamp baseline, fw_update *update,
-                              fw_snapshot *snapshot) {
+static fw_decoding get_update(const fw_replica *replica, fw_bit_reader *in, const fw_snapshot_header *header,
+                              fw_update *update, fw_snapshot *snapshot) {
     fw_update_mode mode = fw_get_flag(in) ? FW_UPDATE_USUAL : (fw_update_mode)fw_get_bits(in, FW_MODE_BITS);
-    fw_version base = {0};
+    fw_version base = {0}, before = {0};
+    fw_stamp baseline = header->baseline;
+    uint32_t trend_age = mode == FW_UPDATE_USUAL && header->has_trend ? header->stamp - baseline : 0;
     if (mode == FW_UPDATE_ABSENT) {
         update->is_absent = true;
         return FW_DECODED;
@@ -100,7 +102,9 @@ static fw_decoding get_update(const fw_replica *replica, fw_bit_reader *in, fw_s
             return FW_DECODING_MALFORMED;
         }
         base = fw_replica_version(replica, update->object, baseline);
-        if (base.stamp != baseline || base.is_absent) {
+        before = trend_age ? fw_replica_version(replica, update->object, baseline - 1) : base;
+        if (base.stamp != baseline || base.is_absent ||
+            (trend_age && (before.stamp != baseline - 1 || before.is_absent || before.layout != base.layout))) {
             return FW_DECODING_NO_BASELINE;
         }
     }
@@ -124,7 +128,11 @@ static fw_decoding get_update(const fw_replica *replica, fw_bit_reader *in, fw_s
     } else {
         memset(words, 0, packing->word_count * sizeof *words);
     }
-    fw_get_changes(in, packing, mode == FW_UPDATE_PATCH, words, &replica->terms.dictionary, &snapshot->texts);
+    if (trend_age) {
+        fw_follow_trend(packing, words, before.words, trend_age);
+    }
+    fw_get_trend_changes(in, packing, mode == FW_UPDATE_PATCH, trend_age, words, &replica->terms.dictionary,
+                         &snapshot->texts);
     return FW_DECODED;
 }
 
@@ -166,9 +174,8 @@ static fw_decoding get_snapshot(const fw_replica *replica, fw_bit_reader *in, fw
     snapshot->timing = header.timing;
     for (uint32_t i = 0, next = 0; i < header.update_count && !in->failed; i++) {
         fw_update update = {.object = next + fw_get_number_to(in, 0, FW_OBJECT_LIMIT)};
-        fw_decoding result = update.object < FW_OBJECT_LIMIT
-                                 ? get_update(replica, in, header.baseline, &update, snapshot)
-                                 : FW_DECODING_MALFORMED;
+        fw_decoding result = update.object < FW_OBJECT_LIMIT ? get_update(replica, in, &header, &update, snapshot)
+                                                             : FW_DECODING_MALFORMED;
         if (result != FW_DECODED) {
             return result;
         }

@@ -74,6 +74,8 @@ static void acknowledge(fw_subscribed_block *block, const fw_sent_block *sent, f
     fw_holdings *holdings = block->holdings;
     uint64_t newer = sent->present & ~fw_stamped_after(&holdings->acknowledged, sent->present, stamp);
     uint64_t superseded = fw_stamped_after(&holdings->shown, newer, stamp);
+    uint64_t has_trend = stamp > 1 ? fw_stamped_after(&holdings->acknowledged, newer, stamp - 2) : 0;
+    holdings->has_trend = (holdings->has_trend & ~newer) | has_trend;
     fw_set_stamps(&holdings->acknowledged, newer, stamp);
     fw_set_stamps(&holdings->superseded, superseded, stamp + 1);
     holdings->is_superseded = (holdings->is_superseded & ~newer) | superseded;
@@ -90,6 +92,7 @@ void fw_subscriber_take_receipt(fw_subscriber *subscriber, uint32_t label, bool 
             acknowledge(&subscriber->blocks.items[sent->blocks.items[i].block], &sent->blocks.items[i], sent->stamp);
         }
         if (is_delivered && sent->stamp > subscriber->acknowledged) {
+            subscriber->has_trend = subscriber->acknowledged > 0 && sent->stamp == subscriber->acknowledged + 1;
             subscriber->acknowledged = sent->stamp;
         }
         drop_sent(subscriber, place);
@@ -103,6 +106,7 @@ void fw_subscriber_resync(fw_subscriber *subscriber, fw_stamp failed) {
     }
     subscriber->forgotten = subscriber->written;
     subscriber->acknowledged = 0;
+    subscriber->has_trend = false;
     subscriber->in_flight = 0;
     for (uint32_t i = 0; i < subscriber->blocks.count; i++) {
         fw_subscribed_block *block = &subscriber->blocks.items[i];

@@ -45,6 +45,10 @@ static void count_updates(const fw_subscriber *subscriber, fw_sent_snapshot *sen
     }
 }
 
+static bool follows_trend(const fw_subscriber *subscriber) {
+    return subscriber->has_trend && subscriber->publisher->stamp - subscriber->acknowledged <= FW_TREND_AGE_LIMIT;
+}
+
 static fw_encoding update_for(const fw_subscriber *subscriber, uint32_t object) {
     fw_publisher *publisher = subscriber->publisher;
     const fw_subscribed_block *block = &subscriber->blocks.items[object / FW_BLOCK_SIZE];
@@ -55,8 +59,11 @@ static fw_encoding update_for(const fw_subscriber *subscriber, uint32_t object) 
     // A client drops a state some time after it got a newer one.
     bool is_kept = !(holdings->is_superseded & fw_bit_of(object)) ||
                    publisher->stamp - fw_stamp_of(&holdings->superseded, object) < publisher->history;
-    fw_encoding update = *fw_encoding_of(publisher, object, is_kept ? fw_stamp_of(&holdings->acknowledged, object) : 0);
-    if (update.mode == FW_UPDATE_DELTA && update.baseline == subscriber->acknowledged) {
+    fw_stamp baseline = is_kept ? fw_stamp_of(&holdings->acknowledged, object) : 0;
+    bool is_usual = baseline == subscriber->acknowledged, has_trend = follows_trend(subscriber);
+    fw_encoding update =
+        *fw_encoding_of(publisher, object, baseline, is_usual && has_trend && holdings->has_trend & fw_bit_of(object));
+    if (update.mode == FW_UPDATE_DELTA && is_usual && !has_trend) {
         update.mode = FW_UPDATE_USUAL;
     }
     return update;
@@ -101,20 +108,23 @@ static bool put_updates(fw_bit_writer *writer, const fw_subscriber *subscriber, 
     const fw_publisher *publisher = subscriber->publisher;
     fw_bit_writer out = *writer;
     fw_stamp baseline = subscriber->acknowledged;
-    bool is_recent = publisher->stamp - baseline < publisher->history;
-    uint32_t next = 0, first_slot = fw_first_encoding_slot(publisher, baseline);
+    bool is_recent = publisher->stamp - baseline < publisher->history, has_trend = follows_trend(subscriber);
+    fw_update_mode usual_mode = has_trend ? FW_UPDATE_USUAL : FW_UPDATE_DELTA;
+    uint32_t next = 0, first_slot = fw_first_encoding_slot(publisher, baseline, has_trend);
     for (uint32_t i = 0; i < sent->blocks.count && fw_bits_written(&out) <= limit; i++) {
         const fw_sent_block *listed = &sent->blocks.items[i];
-        const fw_block_stamps *acknowledged = &subscriber->blocks.items[listed->block].holdings->acknowledged;
+        const fw_holdings *holdings = subscriber->blocks.items[listed->block].holdings;
+        const fw_block_stamps *acknowledged = &holdings->acknowledged;
         uint64_t usual =
             is_recent && acknowledged->latest_stamp == baseline ? acknowledged->latest & listed->present : 0;
+        usual &= has_trend ? holdings->has_trend : UINT64_MAX;
         uint32_t first = listed->block * FW_BLOCK_SIZE;
         for (uint64_t left = listed->objects; left; left &= left - 1) {
             uint32_t object = first + fw_lowest_bit(left), gap = object - next;
             const fw_encoding *shared = &publisher->encodings[(first_slot + object) & publisher->encoding_mask];
             next = object + 1;
             if (usual & fw_bit_of(object) && shared->round == publisher->round && shared->object == object &&
-                shared->baseline == baseline && shared->mode == FW_UPDATE_DELTA) {
+                shared->baseline == baseline && shared->mode == usual_mode) {
                 // The gap and the flag at once: the flag takes the place of the gap's highest bit.
                 uint32_t width = fw_highest_bit(gap + 1);
                 fw_put_bits(&out, ((uint64_t)(gap + 1) << 1 | 1) << width, 2 * width + 2);
@@ -206,7 +216,8 @@ static void note_shown(fw_subscriber *subscriber, const fw_sent_snapshot *sent) 
 static size_t put_header(fw_bit_writer *out, const fw_subscriber *subscriber, const fw_command_timing *timing,
                          uint32_t update_count) {
     fw_publisher *publisher = subscriber->publisher;
-    fw_snapshot_header header = {publisher->stamp, subscriber->acknowledged, .update_count = update_count};
+    fw_snapshot_header header = {publisher->stamp, subscriber->acknowledged, .update_count = update_count,
+                                 .has_trend = follows_trend(subscriber)};
     header.timing = timing ? *timing : header.timing;
     *out = fw_bits_replace(&publisher->payload);
     fw_put_bits(out, publisher->terms.info.epoch, 8);

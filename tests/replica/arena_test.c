@@ -92,7 +92,7 @@ static void publish(stage *s, runner *r, const fw_move_events *events) {
     }
 }
 
-static void a_running_player_in_sight_takes_about_six_bytes(void **state) {
+static void a_running_player_in_sight_takes_about_five_bytes(void **state) {
     (void)state;
     fw_level *level = load_arena();
     stage s = stage_of(cargo_registry(), level);
@@ -178,7 +178,7 @@ static void a_boxs_clusters_include_those_of_every_point_in_it(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_running_player_in_sight_takes_about_six_bytes),
+        cmocka_unit_test(a_running_player_in_sight_takes_about_five_bytes),
         cmocka_unit_test(a_boxs_clusters_include_those_of_every_point_in_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,38 @@
 #include "net/fragments.h"
 #include "stage.h"
 
+// With a gap, the client lacks one of the two states that make a trend, and the plain difference must do.
+static void steady_motion_costs_less_once_two_states_in_a_row_have_arrived(void **state) {
+    (void)state;
+    stage s = make_stage();
+    viewer steady = make_viewer(&s), gapped = make_viewer(&s);
+    for (int i = 0; i < 100; i++) {
+        add_crate(&s, in_room(0), 0);
+    }
+    for (int round = 0; round < 40; round++, next_round(&s)) {
+        float along = 3.0f * (float)(round < 30 ? round : 30); // They stop dead, against their trend
+        fw_vec3 place = fw_add(in_room(0), fw_v3(along, -along, along));
+        for (uint32_t i = 0; i < 100; i++) {
+            set_crate(&s, i, place, 0);
+        }
+        size_t size = deliver(&steady, in_room(0), AMPLE).bytes.size;
+        fw_entity_state got;
+        cargo_of(&steady, 99, &got);
+        assert_vec3_near(got.loose_pose.origin, place, 0);
+        if (round % 2) {
+            look_from(&gapped, in_room(0));
+            continue;
+        }
+        size_t gapped_size = deliver(&gapped, in_room(0), AMPLE).bytes.size;
+        cargo_of(&gapped, 99, &got);
+        assert_vec3_near(got.loose_pose.origin, place, 0);
+        assert_true(round < 2 || round > 30 || (size < 130 && gapped_size > 400));
+    }
+    free_viewer(&steady);
+    free_viewer(&gapped);
+    free_stage(&s);
+}
+
 static void subscribers_with_one_baseline_share_each_encoding(void **state) {
     (void)state;
     stage s = make_stage();
@@ -287,6 +319,7 @@ static void the_timing_of_commands_arrives_and_other_maps_are_told_apart(void **
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(steady_motion_costs_less_once_two_states_in_a_row_have_arrived),
         cmocka_unit_test(subscribers_with_one_baseline_share_each_encoding),
         cmocka_unit_test(far_things_go_later_yet_nothing_starves),
         cmocka_unit_test(a_payload_never_exceeds_what_the_transport_takes),
