@@ -19,12 +19,16 @@ typedef struct packed_command {
 
 static const uint8_t orders[] = {20, 20, 20, 28, 28, 28, 22, 22, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0};
 
+enum {
+    WORD_COUNT = FW_COUNT(orders)
+};
+
 typedef union command_words {
     packed_command packed;
-    uint32_t words[FW_COUNT(orders)];
+    uint32_t words[WORD_COUNT];
 } command_words;
 
-_Static_assert(sizeof(packed_command) == FW_COUNT(orders) * sizeof(uint32_t), "each word has an order");
+_Static_assert(sizeof(packed_command) == WORD_COUNT * sizeof(uint32_t), "each word has an order");
 
 static command_words pack(const fw_sent_command *sent, uint32_t place) {
     const fw_user_command *command = &sent->command;
@@ -53,7 +57,7 @@ void fw_write_commands(fw_buffer_of_bytes *out, const fw_command_batch *batch) {
     command_words before = {.words = {0}};
     for (uint32_t i = 0; i < batch->count; i++) {
         command_words now = pack(&batch->items[i], i);
-        for (size_t word = 0; word < FW_COUNT(orders); word++) {
+        for (size_t word = 0; word < WORD_COUNT; word++) {
             if (fw_put_flag(&bits, now.words[word] != before.words[word])) {
                 fw_put_difference(&bits, now.words[word] - before.words[word], orders[word]);
             }
@@ -65,6 +69,13 @@ void fw_write_commands(fw_buffer_of_bytes *out, const fw_command_batch *batch) {
 
 static bool is_between(int64_t tick, int64_t lowest) {
     return tick >= lowest && tick <= TICK_LIMIT;
+}
+
+// Reads flags up to the first that is set. Most are not, and a server reads each command several times.
+static inline uint32_t next_changed_word(fw_bit_reader *in, uint32_t word) {
+    uint32_t left = WORD_COUNT - word, unchanged = fw_lowest_bit(fw_peek_bits(in) | UINT64_C(1) << left);
+    fw_get_bits(in, unchanged + (unchanged < left));
+    return word + unchanged;
 }
 
 bool fw_read_commands(fw_reader *payload, fw_command_batch *batch) {
@@ -79,10 +90,8 @@ bool fw_read_commands(fw_reader *payload, fw_command_batch *batch) {
     command_words now = {.words = {0}};
     int64_t lowest_tick = 0;
     for (uint32_t i = 0; i < count; i++) {
-        for (size_t word = 0; word < FW_COUNT(orders); word++) {
-            if (fw_get_flag(&in)) {
-                now.words[word] += fw_get_difference(&in, orders[word]);
-            }
+        for (uint32_t word = 0; (word = next_changed_word(&in, word)) < WORD_COUNT; word++) {
+            now.words[word] += fw_get_difference(&in, orders[word]);
         }
         const fw_sent_command *sent = &batch->items[i];
         batch->items[i] = unpack(&now.packed, first_number, i);

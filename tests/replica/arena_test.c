@@ -141,7 +141,7 @@ static void a_running_player_in_sight_takes_about_five_bytes(void **state) {
     print_message("%.1f bytes a snapshot, %.1f players in sight, %.0f units a second\n", bytes / snapshots,
                   seen / snapshots, speed / snapshots);
     assert_true(seen / snapshots > 15 && speed / snapshots > 200);
-    assert_true(bytes < 30 * snapshots + 6.5 * seen);
+    assert_true(bytes < 30 * snapshots + 5 * seen);
     for (int i = 0; i < PLAYERS; i++) {
         free_viewer(&runners[i].viewer);
     }
