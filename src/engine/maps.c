@@ -46,6 +46,9 @@ void fw_refresh_client(fw_engine *engine) {
         // These are no stages of the frame.
         bool printing = engine->stages.printing;
         engine->stages.printing = false;
+        if (engine->link.snapshot_sent) {
+            fw_client_read(engine->client); // The worker's, after an early join
+        }
         fw_server_refresh_local_client(engine->server);
         fw_client_read(engine->client);
         engine->stages.printing = printing;

@@ -45,7 +45,15 @@ static bool take_request(fw_engine *engine, const fw_request *request) {
     return true;
 }
 
-static const fw_game game = {.setup = set_up, .tick = tick, .console_request = take_request, .client.think = think};
+static void hear(fw_client *client, const fw_game_event *event) {
+    (void)client;
+    if (strcmp(event->name, "spark") == 0 || strcmp(event->name, "news") == 0) {
+        fw_print("heard %s", event->name);
+    }
+}
+
+static const fw_game game = {
+    .setup = set_up, .tick = tick, .console_request = take_request, .client = {.think = think, .event = hear}};
 
 static void start(fw_role role) {
     play_stop();
@@ -204,6 +212,25 @@ static void the_clients_request_waits_for_the_ticks(void **state) {
     assert_string_equal(run_side_by_side(finish_late, ask_in_think), "favour taken at tick 1\nanswered 1\n");
 }
 
+static void emit_in_tick(void) {
+    fw_world *world = fw_engine_world(rig.engine);
+    fw_emit_event(world, &(fw_game_event){"spark", .temporary = true});
+    fw_emit_event(world, &(fw_game_event){.name = "news"});
+}
+
+static void move_in_think(fw_client *client) {
+    (void)client;
+    fw_engine_request(rig.engine, "setpos", "100 0 50");
+}
+
+static void an_early_join_loses_none_of_the_ticks_events(void **state) {
+    (void)state;
+    run_side_by_side(emit_in_tick, move_in_think);
+    play_ticks(2);
+    assert_int_equal(count_occurrences(captured_log(), "heard spark"), 1);
+    assert_int_equal(count_occurrences(captured_log(), "heard news"), 1);
+}
+
 static void print_text(const char *text, void *user) {
     (void)user;
     fw_print("%s", text);
@@ -337,6 +364,7 @@ int main(void) {
         cmocka_unit_test(much_queued_text_is_all_kept),
         cmocka_unit_test(the_servers_requests_cross_at_the_join),
         cmocka_unit_test(the_clients_request_waits_for_the_ticks),
+        cmocka_unit_test(an_early_join_loses_none_of_the_ticks_events),
         cmocka_unit_test(completion_waits_for_the_ticks),
         cmocka_unit_test(either_side_may_add_names),
         cmocka_unit_test(the_workers_lines_arrive_whole_and_in_order),
