@@ -36,8 +36,8 @@ void fw_fork_ticks(fw_engine *engine, int ticks);
 void fw_join_ticks(fw_engine *engine);
 
 // The main thread calls this before it touches the server. It waits for the ticks that have commands; anywhere else,
-// and when no tick is owed, it does nothing. The frame goes on as with one thread.
-void fw_settle_server(void *engine);
+// and when no tick is owed, it does nothing. The frame goes on as with one thread. `user` is the engine.
+void fw_settle_server(void *user);
 // On the worker, it leaves the request for the main thread and gives true. Anywhere else it gives false.
 bool fw_leave_errand(fw_engine *engine, void (*run)(fw_engine *engine, const fw_request *request),
                      const fw_request *request);

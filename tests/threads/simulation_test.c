@@ -37,10 +37,14 @@ static struct server_side {
 } server;
 static struct client_side { int frames, inputs, events; } client;
 
+static void note_seen(const fw_convar *convar) {
+    const char *text = fw_convar_text(convar);
+    server.seen = fw_hash_bytes(server.seen, text, strlen(text) + 1);
+}
+
 static void note_steering(fw_convar *convar, void *user) {
     (void)user;
-    int value = fw_convar_int(convar);
-    server.seen = fw_hash_value(server.seen, value);
+    note_seen(convar);
 }
 
 static void set_up(fw_engine *engine) {
@@ -72,9 +76,11 @@ static void tick(fw_engine *engine) {
     if (shared.meddles) {
         meddle_in_tick(engine, (int)fw_tick(world));
     }
-    int values[] = {fw_convar_int(shared.steer), fw_convar_int(shared.nudge), fw_convar_int(shared.gravity)};
-    server.seen = fw_hash_value(server.seen, values);
-    fw_user_command command = {.forward = 450, .view_angles.yaw = (float)((values[0] + 7 * values[1]) % 360)};
+    note_seen(shared.steer);
+    note_seen(shared.nudge);
+    note_seen(shared.gravity);
+    int yaw = (fw_convar_int(shared.steer) + 7 * fw_convar_int(shared.nudge)) % 360;
+    fw_user_command command = {.forward = 450, .view_angles.yaw = (float)yaw};
     for (fw_entity bot = first; (bot = fw_next_player(world, bot)).generation; command.view_angles.yaw += 100) {
         fw_set_bot_command(world, bot, &command);
     }
@@ -169,8 +175,8 @@ static void play_long_game(int mode, double frame_rate, fw_string *hashes) {
             fw_string_format(hashes, "%llx %s", (unsigned long long)server.seen, captured_log());
         }
     }
-    require(server.teleports > 0 && server.rides > 0 && server.pushes > 0, "%d teleports, %d rides, %d pushes",
-            server.teleports, server.rides, server.pushes);
+    require(hashes->items && server.teleports > 0 && server.rides > 0 && server.pushes > 0,
+            "%d teleports, %d rides, %d pushes", server.teleports, server.rides, server.pushes);
 }
 
 static size_t start_of_first_different_line(const char *a, const char *b) {
@@ -223,7 +229,7 @@ static void triggers_that_changed_while_the_mode_was_off_are_known_at_once(void 
     (void)state;
     start(ROOM TRIGGER("trigger_push", KEY("targetname", "wind") TRIGGER_BOX(-400, -400, 0, 400, 400, 99)), 1, false);
     for (int round = 0; round < 8; round++) {
-        play_run("host_thread_mode 0; ent_fire wind Toggle");
+        play_run("host_thread_mode 0; ent_fire wind AddOutput \"speed %d\"", 50 + 10 * round);
         play_ticks(3);
         play_run("host_thread_mode 1");
         play_ticks(7);
