@@ -98,7 +98,37 @@ static void wind_forward(fw_server *server) {
 }
 
 static void carry_to(fw_server *server, fw_server_player *player, int64_t tick) {
-    fw_timeline_advance(&server->timeline, &server->space, tick, &player->shared, &player->course);
+    if (server->space.tick < tick) {
+        fw_timeline_advance(&server->timeline, &server->space, tick, &player->shared, &player->course);
+    }
+}
+
+// Whether the movers, wound back, take the player from where the wait began to where they are. Only a mover's present
+// trajectory is known, so they do not if one has stopped or turned since.
+static bool can_retrace_wait(fw_server *server, const fw_server_player *player) {
+    if (fw_vec3_equal(player->held.origin, player->shared.move.origin)) {
+        return true;
+    }
+    fw_player trial = player->shared;
+    fw_course course = player->course;
+    trial.move.origin = player->held.origin;
+    wind_back(server, player);
+    fw_timeline_advance(&server->timeline, &server->space, server->world->tick, &trial, &course);
+    wind_forward(server);
+    return fw_vec3_equal(trial.move.origin, player->shared.move.origin);
+}
+
+// Where that cannot be done, the commands run from the present place and against the present movers.
+static void return_to_start_of_wait(fw_server *server, fw_server_player *player) {
+    if (can_retrace_wait(server, player)) {
+        player->shared.move.origin = player->held.origin;
+        player->shared.move.head_start = player->held.head_start;
+        player->course.carried = player->held.carried;
+        player->course.carried_yaw = player->held.carried_yaw;
+        wind_back(server, player);
+    } else {
+        fw_timeline_clear(&server->timeline);
+    }
 }
 
 static void stand_in(fw_server *server, fw_server_player *player) {
@@ -123,11 +153,7 @@ static void stand_in(fw_server *server, fw_server_player *player) {
 static void catch_up(fw_server *server, fw_server_player *player, int64_t overdue) {
     fw_command_queue *queue = &player->feed->commands;
     int64_t now = server->world->tick;
-    player->shared.move.origin = player->held.origin;
-    player->shared.move.head_start = player->held.head_start;
-    player->course.carried = player->held.carried;
-    player->course.carried_yaw = player->held.carried_yaw;
-    wind_back(server, player);
+    return_to_start_of_wait(server, player);
     // Game code that a command runs may close the feed.
     while (player->feed && queue->count > 0 && queue->items[0].command.tick <= now) {
         fw_sent_command sent = take_first(queue);
@@ -137,6 +163,7 @@ static void catch_up(fw_server *server, fw_server_player *player, int64_t overdu
     }
     while (player->feed && player->course.tick < overdue) {
         stand_in(server, player);
+        fw_follow_entity(server->world, player);
     }
     player->is_waiting = player->course.tick < now;
     fw_hold_player(player);
