@@ -54,9 +54,9 @@ static void draw_replayed(fw_client *client, const fw_sight *sight, fw_vec3 feet
     fw_client_list_flights(client, (float)(sight->own_time - (double)(map->replayed_tick - 1)));
 }
 
-static void set_up_camera(fw_client *client, const fw_mirrored *camera, const fw_sight *sight) {
+static void set_up_camera(fw_client *client, const fw_client_entity *camera, const fw_sight *sight) {
     fw_view view = {sight->eye, sight->fov};
-    view.eye = camera ? camera->shown.pose : view.eye;
+    view.eye = camera ? camera->pose : view.eye;
     if (client->desc.hooks->view) {
         client->desc.hooks->view(client, &view);
     }
@@ -138,7 +138,7 @@ const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) 
     } else {
         fw_client_draw_entities(client, feet, alpha, dt);
     }
-    const fw_mirrored *camera = fw_mirror_find(&map->mirror, map->prediction.player.camera);
+    const fw_client_entity *camera = fw_client_find_entity(client, map->prediction.player.camera);
     set_up_camera(client, camera, &sight);
     fw_mirror_tell_changes(&map->mirror, fw_client_tell_news, client);
     fw_client_fire_temporary_events(client, fw_events_due_in(&sight));
