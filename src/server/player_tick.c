@@ -40,6 +40,7 @@ void fw_run_command(fw_server *server, fw_server_player *player, const fw_sent_c
     };
     fw_command_result result;
     fw_run_player_command(&context, shared, player->fields, &sent->command, &result);
+    fw_follow_entity(world, player);
     fw_publish_player(world, player, result.teleported);
     fw_publish_projectiles(world, player);
     note_touches(player, &result);

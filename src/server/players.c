@@ -135,6 +135,7 @@ void fw_publish_player(fw_world *world, fw_server_player *player, bool jumped) {
     if (jumped) {
         player->course.carried = player->shared.move.head_start = fw_v3(0, 0, 0);
         player->previous_eye = fw_player_eye(shared);
+        player->course.was_placed = true;
         player->seat = (fw_seat){0};
         fw_hold_player(player);
     }
@@ -152,12 +153,15 @@ void fw_follow_entity(fw_world *world, fw_server_player *player) {
 static void teleport_player(fw_world *world, fw_server_player *player, const fw_vec3 *origin, const fw_angles *angles,
                             const fw_vec3 *velocity) {
     fw_move_state *state = &player->shared.move;
+    const fw_entity_record *record = fw_record_at(world, player->shared.entity.index);
     bool jumps = origin && fw_length(*origin) < FW_PLACE_LIMIT;
     if (jumps) {
         state->origin = *origin;
         state->ground = FW_NO_ENTITY;
-    } else {
-        state->origin = fw_common_of(world, player->shared.entity)->pose.origin;
+    } else if (record->placements != player->placements) {
+        // Otherwise the entity is no newer than the state, and during a command it is older.
+        state->origin = record->common.pose.origin;
+        jumps = true;
     }
     if (angles) {
         fw_force_view(&player->shared, &player->course, *angles);

@@ -10,4 +10,5 @@ typedef struct fw_course {
     float carried_yaw; // How far turning floors have turned the player in all, wrapped
     fw_vec3 carried;   // By movers since the last command. Triggers on that way are touched too
     fw_entity pusher;  // The last mover that ran into it
+    bool was_placed;   // By the game, since its last command began
 } fw_course;

@@ -150,6 +150,8 @@ void fw_run_player_command(const fw_command_context *context, fw_player *player,
     fw_vec3 start = fw_sub(player->move.origin, course->carried);
     course->carried = fw_v3(0, 0, 0);
     course->tick = command->tick;
+    course->was_placed = false;
+    int view_serial = course->view_serial;
     const fw_player_desc *hooks = context->hooks;
 
     if (hooks->pre_think) {
@@ -161,6 +163,9 @@ void fw_run_player_command(const fw_command_context *context, fw_player *player,
     }
 
     fw_flights_simulate(context->flights, &move);
+    // On the server, a hook may have teleported the player.
+    start = course->was_placed ? player->move.origin : start;
+    move.command.view_angles = course->view_serial != view_serial ? course->forced_view : move.command.view_angles;
     result->events = move.events;
     result->pressed = move.command.buttons & ~player->command.buttons;
     result->teleported = result->view_was_set = false;

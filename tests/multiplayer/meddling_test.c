@@ -1,0 +1,133 @@
+// Game code that changes the world in the middle of a command, and movers that change while a player waits.
+#include "support/match.h"
+
+// clang-format off
+#define SHORT_LIFT WORLD(FLOOR_BOX) ENTITY("info_player_start", KEY("origin", "0 0 9")) \
+    ENTITY("func_movelinear", KEY("targetname", "lift") KEY("movedir", "-90 0 0") KEY("speed", "200") \
+        KEY("MoveDistance", "200") BOX(-400, -400, 0, 400, 400, 8))
+#define BENT_TRACK WORLD(FLOOR_BOX) ENTITY("info_player_start", KEY("origin", "0 0 9")) \
+    ENTITY("func_tracktrain", KEY("targetname", "lift") KEY("target", "a") KEY("startspeed", "200") KEY("spawnflags", "16") \
+        KEY("origin", "0 0 4") BOX(-400, -400, 0, 400, 400, 8)) \
+    ENTITY("path_track", KEY("targetname", "a") KEY("origin", "0 0 4") KEY("target", "b")) \
+    ENTITY("path_track", KEY("targetname", "b") KEY("origin", "0 0 204") KEY("target", "c")) \
+    ENTITY("path_track", KEY("targetname", "c") KEY("origin", "3000 0 3204"))
+#define PAD_ON_THE_WAY FLAT_WORLD ENTITY("trigger_teleport", KEY("spawnflags", "1") KEY("target", "out") \
+    TRIGGER_BOX(500, -99, 0, 600, 99, 99)) ENTITY("info_teleport_destination", KEY("targetname", "out") KEY("origin", "0 3000 10"))
+// clang-format on
+
+static struct {
+    void (*meddle)(fw_player_move *move); // On the server, after the move
+    fw_vec3 eye;
+} seen;
+
+static void launch_and_meddle(fw_player_move *move) {
+    fw_projectile *dart = move->command.impulse ? fw_move_launch(move, "dart") : NULL;
+    if (dart) {
+        dart->velocity = fw_v3(100, 0, 0);
+    }
+    if (move->world && seen.meddle) {
+        seen.meddle(move);
+    }
+}
+
+static void fly(fw_projectile *self, fw_player_move *move) {
+    self->pose.origin = fw_add_scaled(self->pose.origin, self->velocity, move->dt);
+}
+
+static void add_classes(fw_registry *registry) {
+    fw_register_class(registry, &(fw_class){.name = "dart", .flags = FW_CLASS_NETWORKED, .simulate = fly});
+}
+
+static void follow_eye(fw_client *client, fw_view *view) {
+    (void)client;
+    seen.eye = view->eye.origin;
+}
+
+static const fw_game game = {.classes = add_classes, .player.post_think = launch_and_meddle, .client.view = follow_eye};
+
+static match_node *join(const char *map) {
+    memset(&seen, 0, sizeof seen);
+    match_start(&(match_desc){.map = map, .game = &game});
+    match_node *client = match_join(&(match_client_desc){.link = MATCH_LINK(100, 0, 0)});
+    match_seconds(1);
+    return client;
+}
+
+static void a_rider_stays_on_a_mover_that_stops_or_turns_while_commands_are_late(void **state) {
+    (void)state;
+    const char *const maps[] = {SHORT_LIFT, BENT_TRACK};
+    for (size_t i = 0; i < FW_COUNT(maps); i++) {
+        match_node *client = join(maps[i]);
+        match_run(match_server(), "ent_fire lift %s", i ? "StartForward" : "Open");
+        match_seconds(0.75);
+        match_set_link(client, MATCH_LINK(100, 0, 100));
+        match_seconds(0.3);
+        match_set_link(client, MATCH_LINK(100, 0, 0));
+        match_seconds(1.5);
+        fw_vec3 lift = fw_common_of(match_world(), fw_find(match_world(), "lift", NULL))->pose.origin;
+        assert_true(lift.z > 200);
+        assert_vec3_near(fw_sub(match_player(client)->move.origin, lift), fw_v3(0, 0, 4), 1.1);
+    }
+}
+
+static void keep_velocity(fw_player_move *move) {
+    fw_teleport(move->world, move->player, NULL, NULL, &move->state->velocity);
+}
+
+static void setting_the_velocity_in_a_move_hook_keeps_the_move(void **state) {
+    (void)state;
+    match_node *client = join(FLAT_WORLD);
+    seen.meddle = keep_velocity;
+    match_run(client, "+forward");
+    match_seconds(1);
+    assert_true(match_player(client)->move.origin.x > 200);
+    assert_int_equal(match_stats(client).client.prediction_errors, 0);
+}
+
+static void blink(fw_player_move *move) {
+    seen.meddle = NULL;
+    fw_teleport(move->world, move->player, &(fw_vec3){1000, 0, 1}, &(fw_angles){.yaw = 90}, NULL);
+}
+
+static void blink_by_pose(fw_player_move *move) {
+    seen.meddle = NULL;
+    fw_set_pose(move->world, move->player, (fw_pose){{1000, 0, 1}, {.yaw = 90}});
+}
+
+static void a_teleport_in_a_move_hook_holds_and_touches_nothing_on_the_way(void **state) {
+    (void)state;
+    void (*const ways[])(fw_player_move *) = {blink, blink_by_pose};
+    for (size_t i = 0; i < FW_COUNT(ways); i++) {
+        match_node *client = join(PAD_ON_THE_WAY);
+        seen.meddle = ways[i];
+        match_ticks(1);
+        assert_vec3_near(match_player(client)->move.origin, fw_v3(1000, 0, 1), 1);
+        assert_near(match_player(client)->view_angles.yaw, 90, 0);
+        match_seconds(1);
+        assert_vec3_near(seen.eye, fw_v3(1000, 0, 64), 1.1);
+    }
+}
+
+static fw_entity launch_dart(match_node *client) {
+    match_run(client, "impulse 1");
+    match_seconds(0.5);
+    return fw_find(match_world(), "dart", NULL);
+}
+
+static void a_players_own_projectile_may_be_their_camera(void **state) {
+    (void)state;
+    match_node *client = join(FLAT_WORLD);
+    fw_set_camera(match_world(), match_player(client)->entity, launch_dart(client));
+    match_seconds(1);
+    assert_near(seen.eye.x, 150, 5);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_rider_stays_on_a_mover_that_stops_or_turns_while_commands_are_late),
+        cmocka_unit_test(setting_the_velocity_in_a_move_hook_keeps_the_move),
+        cmocka_unit_test(a_teleport_in_a_move_hook_holds_and_touches_nothing_on_the_way),
+        cmocka_unit_test(a_players_own_projectile_may_be_their_camera),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
