@@ -35,6 +35,7 @@ typedef enum fw_launch_mode {
     FW_LAUNCH_SET,   ///< Make `launch` the velocity
     FW_LAUNCH_APEX,  ///< Throw the hull's middle so that the top of its arc is at the point `launch`
     FW_LAUNCH_REACH, ///< Throw the feet to the point `launch`, covering the straight line to it at `launch_speed`
+    FW_LAUNCH_TIMED, ///< The same, in `launch_seconds`
 } fw_launch_mode;
 
 typedef enum fw_teleport_mode {
@@ -60,6 +61,7 @@ typedef struct fw_move_effect {
     bool sets_exit_velocity;
     fw_vec3 exit_velocity;
     bool launch_exceeds_limit; ///< `sv_maxvelocity` does not slow this throw
+    float launch_seconds;
 } fw_move_effect;
 
 enum {
@@ -99,7 +101,8 @@ typedef struct fw_class {
     void (*touch)(fw_self self,
                   fw_entity other); ///< Each tick inside a trigger, or running into or standing on a solid
     void (*end_touch)(fw_self self, fw_entity other); ///< Triggers only. `other` may be gone
-    /// Fills in a zeroed effect and gives true, or gives false for none. It must change nothing.
+    /// Fills in a zeroed effect and gives true, or gives false for none. It must change nothing. Clients predict with
+    /// an answer that is a round trip old, so it should not depend on where the player is.
     bool (*move_effect)(fw_self self, fw_entity player, fw_move_effect *effect);
 
     void (*arrived)(fw_self self);                    ///< At the end of fw_move_to()

@@ -50,10 +50,9 @@ static bool pad_effect(fw_self self, fw_entity entity, fw_move_effect *effect) {
     if (seconds == 0) {
         return false;
     }
-    fw_vec3 way = fw_sub(goal->pose.origin, player->move.origin);
-    effect->launch_mode = FW_LAUNCH_REACH;
+    effect->launch_mode = FW_LAUNCH_TIMED;
     effect->launch = goal->pose.origin;
-    effect->launch_speed = fw_length(way) / seconds;
+    effect->launch_seconds = seconds;
     effect->launch_exceeds_limit = true;
     return true;
 }

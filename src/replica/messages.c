@@ -71,7 +71,7 @@ void fw_write_effect_entry(fw_buffer_of_bytes *out, const fw_effect_entry *entry
         fw_angles angles = effect->destination.angles;
         fw_put_vec3(&bits, effect->push);
         fw_put_flag(&bits, effect->push_on_ladders);
-        fw_put_number(&bits, effect->launch_mode <= FW_LAUNCH_REACH ? effect->launch_mode : FW_LAUNCH_NONE, 0);
+        fw_put_number(&bits, effect->launch_mode <= FW_LAUNCH_TIMED ? effect->launch_mode : FW_LAUNCH_NONE, 0);
         fw_put_vec3(&bits, effect->launch);
         fw_put_float(&bits, effect->launch_speed);
         fw_put_flag(&bits, effect->sets_gravity);
@@ -83,6 +83,9 @@ void fw_write_effect_entry(fw_buffer_of_bytes *out, const fw_effect_entry *entry
         fw_put_flag(&bits, effect->sets_exit_velocity);
         fw_put_vec3(&bits, effect->exit_velocity);
         fw_put_flag(&bits, effect->launch_exceeds_limit);
+        if (effect->launch_mode == FW_LAUNCH_TIMED) {
+            fw_put_float(&bits, effect->launch_seconds);
+        }
     }
     fw_bits_finish(&bits);
 }
@@ -96,7 +99,7 @@ bool fw_read_effect_entry(fw_reader *message, fw_effect_entry *entry) {
     if (entry->has_effect) {
         effect->push = fw_get_vec3(&in);
         effect->push_on_ladders = fw_get_flag(&in);
-        effect->launch_mode = (fw_launch_mode)fw_get_number_to(&in, 0, FW_LAUNCH_REACH);
+        effect->launch_mode = (fw_launch_mode)fw_get_number_to(&in, 0, FW_LAUNCH_TIMED);
         effect->launch = fw_get_vec3(&in);
         effect->launch_speed = fw_get_float(&in);
         effect->sets_gravity = fw_get_flag(&in);
@@ -109,6 +112,7 @@ bool fw_read_effect_entry(fw_reader *message, fw_effect_entry *entry) {
         effect->sets_exit_velocity = fw_get_flag(&in);
         effect->exit_velocity = fw_get_vec3(&in);
         effect->launch_exceeds_limit = fw_get_flag(&in);
+        effect->launch_seconds = effect->launch_mode == FW_LAUNCH_TIMED ? fw_get_float(&in) : 0;
     }
     return fw_bits_ended_well(&in);
 }

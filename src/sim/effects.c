@@ -54,6 +54,9 @@ static bool throw_velocity(const fw_move_effect *effect, const fw_player *player
     case FW_LAUNCH_REACH:
         seconds = effect->launch_speed > 0 ? fw_length(way) / effect->launch_speed : 0;
         break;
+    case FW_LAUNCH_TIMED:
+        seconds = effect->launch_seconds;
+        break;
     default:
         break;
     }

@@ -115,7 +115,7 @@ static const fw_effect_entry full_effect = {{5, 6},
                                             true,
                                             {{1, -2, 3.5f},
                                              true,
-                                             FW_LAUNCH_REACH,
+                                             FW_LAUNCH_TIMED,
                                              {4, 5, 6},
                                              7,
                                              true,
@@ -125,7 +125,8 @@ static const fw_effect_entry full_effect = {{5, 6},
                                              true,
                                              true,
                                              {4, 5, 6},
-                                             true}};
+                                             true,
+                                             1.5f}};
 static const fw_game_event full_event = {
     "Hurt", {1, 2}, {3, 4}, {5, 6}, {0.1f, 1e20f, -3}, "a\tb", {7, 8, 9, 1}, {1, 0, -2.5f, 0, 0, 0, 0, 65536}, true};
 
@@ -211,7 +212,7 @@ static bool read_any(int kind, fw_reader *bytes) {
                    : kind == 3 ? fw_read_roster_entry(bytes, &roster)
                                : fw_read_user_message(bytes, &user);
     assert_true(!is_read || kind != 1 ||
-                (fw_vec3_is_finite(effect.effect.push) && effect.effect.launch_mode <= FW_LAUNCH_REACH));
+                (fw_vec3_is_finite(effect.effect.push) && effect.effect.launch_mode <= FW_LAUNCH_TIMED));
     assert_true(!is_read || kind != 2 || (list.items.count == 1 && fw_vec3_is_finite(list.items.items->origin)));
     assert_true(!is_read || kind != 3 || !strpbrk(roster.info.name, "\n\r\x1b"));
     assert_true(!is_read || kind != 4 || strlen(user.name) + user.size < bytes->size);
