@@ -94,9 +94,11 @@ static void note_error(fw_client *client, const fw_pending_command *guess, const
     client->stats.last_error = fw_distance(guess->outcome.origin, actual->origin);
     if (fw_convar_bool(client->convars.show_error)) {
         bool moved_alike = fw_hash_move_state(0, &guess->outcome) == fw_hash_move_state(0, actual);
+        const char *cause = guess->outcome.dead != actual->dead ? (actual->dead ? ", at a death" : ", at a respawn")
+                            : moved_alike                       ? ", in the game's fields or projectiles"
+                                                                : "";
         fw_print("prediction error at command %u: %.3f units, %.3f units a second%s", guess->sent.command.number,
-                 client->stats.last_error, fw_distance(guess->outcome.velocity, actual->velocity),
-                 moved_alike ? ", in the game's fields or projectiles" : "");
+                 client->stats.last_error, fw_distance(guess->outcome.velocity, actual->velocity), cause);
     }
 }
 

@@ -28,6 +28,8 @@
 #define PORTAL(...) FLAT_WORLD ENTITY("trigger_teleport", KEY("targetname", "portal") KEY("spawnflags", "1") KEY("target", "out") \
     __VA_ARGS__ TRIGGER_BOX(200, -99, 0, 210, 99, 99)) \
     ENTITY("info_teleport_destination", KEY("targetname", "out") KEY("origin", "0 3000 10") KEY("angles", "0 90 0"))
+#define JUMP_PAD FLAT_WORLD ENTITY("q3_trigger_push", KEY("target", "top") TRIGGER_BOX(200, -99, 0, 300, 99, 16)) \
+    ENTITY("info_target", KEY("targetname", "top") KEY("origin", "700 100 200"))
 // clang-format on
 
 typedef struct hero {
@@ -273,6 +275,24 @@ static void a_teleport_and_its_view_are_predicted(void **state) {
     assert_errors(client, 0);
 }
 
+static void a_quake_3_jump_pad_is_exact(void **state) {
+    (void)state;
+    match_node *client = join_at(JUMP_PAD, 150, 0, 0);
+    hold(client, "forward", 1.5);
+    assert_true(match_player(client)->move.origin.z > 150);
+    assert_errors(client, 0);
+}
+
+static void a_death_and_a_respawn_are_one_error_each_and_say_so(void **state) {
+    (void)state;
+    match_node *client = join_at(FLAT_WORLD, 150, 0, 0);
+    match_run(client, "kill");
+    match_seconds(4);
+    assert_errors(client, 2);
+    assert_contains(match_log(client), "at a death");
+    assert_contains(match_log(client), "at a respawn");
+}
+
 static void a_trigger_that_is_off_or_refuses_the_player_is_not_predicted(void **state) {
     (void)state;
     const char *const maps[] = {PORTAL(KEY("StartDisabled", "1")),
@@ -433,6 +453,8 @@ int main(void) {
         cmocka_unit_test(late_commands_meet_the_movers_as_they_were),
         cmocka_unit_test(a_rider_and_its_lift_are_drawn_together),
         cmocka_unit_test(a_teleport_and_its_view_are_predicted),
+        cmocka_unit_test(a_quake_3_jump_pad_is_exact),
+        cmocka_unit_test(a_death_and_a_respawn_are_one_error_each_and_say_so),
         cmocka_unit_test(a_trigger_that_is_off_or_refuses_the_player_is_not_predicted),
         cmocka_unit_test(a_games_own_fields_are_predicted),
         cmocka_unit_test(rocket_jumps_are_exact_and_each_rocket_is_shown_once),
