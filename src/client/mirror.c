@@ -231,6 +231,10 @@ static void change(fw_mirror *mirror, fw_mirrored *entity, fw_version version, c
         return;
     }
     tell(user, &entity->shown, FW_ENTITY_CHANGING);
+    if (entity->kind == FW_LAYOUT_ENTITY &&
+        (!entity->state.entity.is_loose || !fw_entity_equal(entity->state.entity.parent, state->entity.parent))) {
+        entity->loose_stamp = version.stamp;
+    }
     memcpy(&entity->state, state, sizeof *state);
     if (size > 0) {
         memcpy(entity->data, mirror->scratch.items, size);

@@ -20,6 +20,7 @@ typedef struct fw_mirrored {
     fw_layout_kind kind;
     const fw_entity_class *type; // NULL if this side has no such class
     fw_stamp first_stamp, stamp; // Of its coming, and of its last change
+    fw_stamp loose_stamp;        // Since when it has been loose, under this parent; 0 if since it came
     union fw_mirrored_state {
         fw_entity_state entity;
         fw_player_state player;

@@ -128,11 +128,14 @@ static fw_pose pose_in(const fw_entity_state *state) {
 
 static fw_pose interpolate(const fw_client_map *map, fw_mirrored *entity) {
     union fw_mirrored_state from, to;
-    first_state_from(map, entity, map->seen.to, &to);
+    // Earlier states are trajectories or in another parent's frame, so it waits at the first that can be drawn.
+    int64_t first = fw_tick_of_stamp(map, entity->loose_stamp);
+    first_state_from(map, entity, map->seen.to > first ? map->seen.to : first, &to);
     entity->local = pose_in(&to.entity);
     entity->posed_placements = -1;
     entity->shown.velocity = fw_v3(0, 0, 0);
-    if (!state_at(map, entity, map->seen.from, &from) || from.entity.placements != to.entity.placements) {
+    if (map->seen.from < first || !state_at(map, entity, map->seen.from, &from) ||
+        from.entity.placements != to.entity.placements) {
         return entity->local;
     }
     entity->shown.velocity = velocity_between(map, pose_in(&from.entity).origin, entity->local.origin, map->seen);

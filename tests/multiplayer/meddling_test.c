@@ -122,12 +122,58 @@ static void a_players_own_projectile_may_be_their_camera(void **state) {
     assert_near(seen.eye.x, 150, 5);
 }
 
+static void a_loose_entity_is_drawn_in_its_place_as_it_leaves_a_trajectory_or_takes_a_parent(void **state) {
+    (void)state;
+    match_node *shooter = join(FLAT_WORLD ENTITY("info_target", KEY("origin", "0 0 900")));
+    match_node *watcher = match_join(&(match_client_desc){.commands = "cl_interp 0.1"});
+    fw_entity dart = launch_dart(shooter);
+    fw_move_to(match_world(), dart, (fw_pose){.origin = {500, 0, 64}}, 1);
+    match_seconds(0.8);
+    fw_stop_moving(match_world(), dart);
+    for (int tick = 0; tick < 60; tick++) {
+        if (tick == 30) {
+            fw_set_parent(match_world(), dart, fw_find(match_world(), "info_target", NULL));
+        }
+        match_ticks(1);
+        assert_vec3_near(fw_client_find_entity(match_client(watcher), dart)->pose.origin,
+                         fw_common_of(match_world(), dart)->pose.origin, 90);
+    }
+}
+
+static uint64_t allocations(void) {
+    uint64_t count = 0;
+    for (int tag = 0; tag < FW_MEM_TAG_COUNT; tag++) {
+        count += fw_memory_usage_of((fw_memory_tag)tag).allocations;
+    }
+    return count;
+}
+
+static void steady_play_with_late_commands_allocates_nothing_on_either_side(void **state) {
+    (void)state;
+    match_node *client =
+        join(FLAT_WORLD ENTITY("func_rotating", KEY("spawnflags", "1") KEY("maxspeed", "20") KEY("origin", "0 0 0")
+                                                    BOX(-900, -900, -8, 900, 900, 0)));
+    match_run(client, "+forward; +left; impulse 1");
+    match_run(match_join(NULL), "+forward; +right; +jump");
+    uint64_t before = 0;
+    for (int round = 0; round < 30; round++) {
+        before = round == 20 ? allocations() : before;
+        match_set_link(client, MATCH_LINK(100, 0, 100));
+        match_seconds(0.25);
+        match_set_link(client, MATCH_LINK(100, 0, 0));
+        match_seconds(0.75);
+    }
+    assert_int_equal(allocations(), before);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rider_stays_on_a_mover_that_stops_or_turns_while_commands_are_late),
         cmocka_unit_test(setting_the_velocity_in_a_move_hook_keeps_the_move),
         cmocka_unit_test(a_teleport_in_a_move_hook_holds_and_touches_nothing_on_the_way),
         cmocka_unit_test(a_players_own_projectile_may_be_their_camera),
+        cmocka_unit_test(a_loose_entity_is_drawn_in_its_place_as_it_leaves_a_trajectory_or_takes_a_parent),
+        cmocka_unit_test(steady_play_with_late_commands_allocates_nothing_on_either_side),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
