@@ -185,11 +185,15 @@ static void draw(const drawing *run, fw_mirrored *entity, int depth) {
     fw_mirrored *parent = fw_mirror_find(&map->mirror, entity->shown.parent);
     if (parent && depth < FW_HIERARCHY_DEPTH_LIMIT) {
         draw(run, parent, depth + 1);
-        fw_pose frame = parent->shown.pose;
-        frame.angles.pitch = parent->shown.is_player ? 0 : frame.angles.pitch;
+    }
+    // An own projectile is not in the mirror's table.
+    const fw_client_entity *holder = parent ? &parent->shown : fw_client_find_entity(run->client, entity->shown.parent);
+    if (holder) {
+        fw_pose frame = holder->pose;
+        frame.angles.pitch = holder->is_player ? 0 : frame.angles.pitch;
         pose = fw_pose_in_parent(frame, pose);
     }
-    fw_mirror_place(&map->mirror, entity, pose, parent || fw_entity_is_none(entity->shown.parent));
+    fw_mirror_place(&map->mirror, entity, pose, holder || fw_entity_is_none(entity->shown.parent));
 }
 
 static bool is_at_rest(const fw_client_map *map, const fw_mirrored *entity) {
@@ -231,6 +235,7 @@ void fw_client_draw_entities(fw_client *client, fw_vec3 feet, float alpha, float
     fw_mirrored_list *lively = &mirror->lists[FW_LIST_LIVELY];
     mirror->frame++;
     mirror->posed_tick = run.tick;
+    fw_client_list_flights(client, alpha);
     // Riders need their carriers' poses.
     for (uint32_t i = 0; i < lively->count; i++) {
         fw_mirrored *entity = lively->items[i];
@@ -245,5 +250,4 @@ void fw_client_draw_entities(fw_client *client, fw_vec3 feet, float alpha, float
             fw_mirror_delist(mirror, entity, FW_LIST_LIVELY);
         }
     }
-    fw_client_list_flights(client, alpha);
 }

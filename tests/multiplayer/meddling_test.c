@@ -1,4 +1,5 @@
 // Game code that changes the world in the middle of a command, and movers that change while a player waits.
+#include "base/hash.h"
 #include "support/match.h"
 
 // clang-format off
@@ -18,6 +19,7 @@
 static struct {
     void (*meddle)(fw_player_move *move); // On the server, after the move
     fw_vec3 eye;
+    fw_random random;
 } seen;
 
 static void launch_and_meddle(fw_player_move *move) {
@@ -32,6 +34,9 @@ static void launch_and_meddle(fw_player_move *move) {
 
 static void fly(fw_projectile *self, fw_player_move *move) {
     self->pose.origin = fw_add_scaled(self->pose.origin, self->velocity, move->dt);
+    if (move->world && seen.meddle && self->age < 10) {
+        seen.meddle(move);
+    }
 }
 
 static void add_classes(fw_registry *registry) {
@@ -166,6 +171,91 @@ static void steady_play_with_late_commands_allocates_nothing_on_either_side(void
     assert_int_equal(allocations(), before);
 }
 
+static void what_is_attached_to_a_projectile_is_drawn_for_its_owner_too(void **state) {
+    (void)state;
+    match_node *client = join(FLAT_WORLD);
+    fw_entity dart = launch_dart(client);
+    fw_entity trail = fw_spawn(match_world(), "dart", NULL, 0);
+    fw_set_parent(match_world(), trail, dart);
+    fw_set_local_pose(match_world(), trail, (fw_pose){.origin = {0, 0, 5}});
+    match_seconds(1);
+    assert_vec3_near(fw_client_find_entity(match_client(client), trail)->pose.origin,
+                     fw_add(fw_client_find_entity(match_client(client), dart)->pose.origin, fw_v3(0, 0, 5)), 0.01);
+}
+
+static fw_entity any_entity(fw_world *world) {
+    fw_entity entity = FW_NO_ENTITY;
+    for (uint32_t steps = 2 + fw_random_below(&seen.random, 16); steps > 0; steps--) {
+        entity = fw_next_entity(world, entity);
+    }
+    return entity;
+}
+
+static void do_anything(fw_player_move *move) {
+    fw_world *world = move->world;
+    fw_entity entity = any_entity(world);
+    fw_vec3 place = {fw_random_between(&seen.random, -300, 300), fw_random_between(&seen.random, -300, 300), 250};
+    switch (fw_random_below(&seen.random, 60)) {
+    case 0:
+        fw_remove(world, fw_find(world, "dart", NULL));
+        break;
+    case 1:
+        fw_teleport(world, entity, &place, NULL, &place);
+        break;
+    case 2:
+        fw_deal_damage(world, entity, &(fw_damage){.amount = 60, .knockback = place});
+        break;
+    case 3:
+        fw_respawn(world, entity);
+        break;
+    case 4:
+        fw_add_bot(world, "bot");
+        break;
+    case 5:
+        fw_remove_bot(world, entity);
+        break;
+    case 6:
+        fw_set_parent(world, entity, any_entity(world));
+        break;
+    case 7:
+        fw_move_to(world, entity, (fw_pose){place, {0, place.x, 0}}, 0.3f);
+        break;
+    case 8:
+        fw_set_camera(world, move->player, entity);
+        break;
+    case 9:
+        fw_move_launch(move, "dart");
+        break;
+    default:
+        break;
+    }
+}
+
+static void hooks_may_do_anything_in_late_commands_and_clients_still_agree(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        match_node *clients[] = {join(SHORT_LIFT), match_join(NULL)};
+        seen.random.state = seed;
+        seen.meddle = do_anything;
+        match_run(clients[0], "+forward; +left; +jump");
+        for (int round = 0; round < 16; round++) {
+            match_set_link(clients[0], MATCH_LINK(100, 30, round % 2 ? 5 : 100));
+            match_seconds(fw_random_between(&seen.random, 0.1f, 0.6f));
+        }
+        match_run(match_server(), "kick client1; ent_fire lift Kill");
+        match_seconds(1);
+        seen.meddle = NULL;
+        fw_respawn(match_world(), match_player(clients[1])->entity);
+        match_seconds(2);
+        assert_contains(match_log(clients[0]), "kicked");
+        assert_vec3_near(fw_client_player(match_client(clients[1]))->move.origin, match_player(clients[1])->move.origin,
+                         0);
+        for (const fw_client_entity *shown = NULL; (shown = fw_client_next_entity(match_client(clients[1]), shown));) {
+            assert_true(fw_exists(match_world(), shown->entity));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rider_stays_on_a_mover_that_stops_or_turns_while_commands_are_late),
@@ -174,6 +264,8 @@ int main(void) {
         cmocka_unit_test(a_players_own_projectile_may_be_their_camera),
         cmocka_unit_test(a_loose_entity_is_drawn_in_its_place_as_it_leaves_a_trajectory_or_takes_a_parent),
         cmocka_unit_test(steady_play_with_late_commands_allocates_nothing_on_either_side),
+        cmocka_unit_test(what_is_attached_to_a_projectile_is_drawn_for_its_owner_too),
+        cmocka_unit_test(hooks_may_do_anything_in_late_commands_and_clients_still_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
