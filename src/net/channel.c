@@ -67,12 +67,13 @@ fw_channel_stats fw_channel_stats_of(const fw_channel *channel) {
     stats.backlog = channel->sender.bytes.count - channel->sender.acked_bytes;
     // Only packets that the peer has had the chance to acknowledge count.
     const fw_sequence_window *acked = &channel->acked;
-    int count = 0;
-    int lost = 0;
-    for (uint32_t age = 0; age < FW_WINDOW_SIZE && age < acked->newest; age++) {
-        if (acked->newest - age < channel->oldest_unsettled) {
-            count++;
-            lost += !(acked->words[age / 32] >> age % 32 & 1);
+    uint32_t youngest = acked->newest < channel->oldest_unsettled ? 0 : acked->newest - channel->oldest_unsettled + 1;
+    uint32_t end = acked->newest < FW_WINDOW_SIZE ? acked->newest : FW_WINDOW_SIZE;
+    uint32_t count = end > youngest ? end - youngest : 0, lost = 0;
+    for (uint32_t word = 0; word < FW_WINDOW_WORDS; word++) {
+        for (uint32_t missing = ~acked->words[word]; missing; missing &= missing - 1) {
+            uint32_t age = 32 * word + (uint32_t)__builtin_ctz(missing);
+            lost += age >= youngest && age < end;
         }
     }
     stats.loss = count ? (double)lost / count : 0;

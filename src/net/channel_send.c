@@ -132,16 +132,15 @@ bool fw_channel_send_payload(fw_channel *channel, double now, const void *data, 
     uint32_t count = size ? (uint32_t)(size + FW_FRAGMENT_SIZE - 1) / FW_FRAGMENT_SIZE : 1;
     for (uint32_t index = 0; index < count; index++) {
         fw_datagram *packet = begin_packet(channel, now, count == 1 ? FW_BODY_PAYLOAD : FW_BODY_FRAGMENT);
-        int chunk_cost = 0;
-        if (count == 1) {
-            chunk_cost = channel->stream_credit > 0 ? add_chunk(channel, packet, size) : 0;
-            fw_put_bytes(packet, data, size);
-        } else {
-            size_t offset = (size_t)index * FW_FRAGMENT_SIZE;
+        size_t offset = (size_t)index * FW_FRAGMENT_SIZE, header = count > 1 ? FRAGMENT_HEADER_SIZE : 0;
+        bool is_last = index + 1 == count;
+        size_t part = is_last ? size - offset : FW_FRAGMENT_SIZE;
+        int chunk_cost = is_last && channel->stream_credit > 0 ? add_chunk(channel, packet, header + part) : 0;
+        if (count > 1) {
             fw_put_u8(packet, index);
             fw_put_u8(packet, count);
-            fw_put_bytes(packet, (const uint8_t *)data + offset, index + 1 < count ? FW_FRAGMENT_SIZE : size - offset);
         }
+        fw_put_bytes(packet, offset ? (const uint8_t *)data + offset : data, part);
         fw_sent_packet *record = next_record(channel);
         record->label = label;
         record->packets_to_last = (uint8_t)(count - 1 - index);
