@@ -126,9 +126,14 @@ static bool put_updates(fw_bit_writer *writer, const fw_subscriber *subscriber, 
             if (usual & fw_bit_of(object) && shared->round == publisher->round && shared->object == object &&
                 shared->baseline == baseline && shared->mode == usual_mode) {
                 // The gap and the flag at once: the flag takes the place of the gap's highest bit.
-                uint32_t width = fw_highest_bit(gap + 1);
-                fw_put_bits(&out, ((uint64_t)(gap + 1) << 1 | 1) << width, 2 * width + 2);
-                put_encoding(&out, publisher, shared);
+                uint32_t width = fw_highest_bit(gap + 1), lead_size = 2 * width + 2;
+                uint64_t lead = ((uint64_t)(gap + 1) << 1 | 1) << width;
+                if (lead_size + shared->size <= FW_BITS_AT_ONCE) {
+                    fw_put_bits(&out, lead | shared->bits << lead_size, lead_size + shared->size);
+                } else {
+                    fw_put_bits(&out, lead, lead_size);
+                    put_encoding(&out, publisher, shared);
+                }
             } else {
                 out = put_any_update(out, subscriber, object, gap);
             }
