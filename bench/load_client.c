@@ -7,7 +7,6 @@
 #include "net/session_messages.h"
 #include "replica/commands.h"
 #include "replica/replica.h"
-#include "skimmer.h"
 
 enum {
     HISTORY = 256, // Commands
@@ -94,7 +93,7 @@ static void take_message(void *user, int slot, fw_reader bytes) {
         if (client->replica || !(client->replica = fw_replica_create(&bytes, client->commons->registry, &error))) {
             fail(client, error.message);
         } else if (client->skims) {
-            client->skimmer = skimmer_create(copy, client->commons->registry);
+            client->skimmer = skimmer_create(copy, client->commons->registry, &client->commons->lengths);
         }
     }
 }
@@ -215,8 +214,8 @@ static void make_commands(load_client *client, double tick_rate) {
         fw_user_command command = think(client, tick_rate);
         command.number = ++client->made;
         command.tick = ++client->last_tick;
-        fw_view_time seen = {client->snapshot_tick - 1, client->snapshot_tick,
-                             fw_random_between(&client->random, 0, 1), 1};
+        fw_view_time seen = {client->snapshot_tick - 1, client->snapshot_tick, fw_random_between(&client->random, 0, 1),
+                             1};
         client->history[client->made % HISTORY] = (made_command){{command, client->view_serial, seen}, clock->offset};
         client->commons->counts.commands++;
     }

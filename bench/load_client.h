@@ -4,7 +4,7 @@
 
 #include "base/address.h"
 #include "entity/registry.h"
-#include "replica/snapshot.h"
+#include "skimmer.h"
 
 // Sums over all clients.
 typedef struct load_counts {
@@ -25,6 +25,7 @@ typedef struct load_commons {
     int playing;    // How many have a player
     fw_error fault; // Of the first that failed
     fw_snapshot snapshot;
+    skimmed_lengths lengths;
     fw_buffer_of_bytes scratch;
 } load_commons;
 

@@ -9,7 +9,7 @@
 enum {
     CLIENT_LIMIT = 512,
     ALL_DECODE_LIMIT = 64,
-    USUAL_DECODERS = 16,    // Past that
+    USUAL_DECODERS = 8,     // Past that
     JOINS_PER_SECOND = 128, // Half of the key exchanges that a server allows
     JOIN_SECONDS = 60,
     ANSWER_SECONDS = 30,

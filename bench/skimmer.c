@@ -15,13 +15,15 @@ struct skimmer {
     FW_ARRAY(uint32_t) layouts; // By object
     uint32_t own_object;        // UINT32_MAX until it has come
     fw_versions own;
+    skimmed_lengths *lengths;
 };
 
-skimmer *skimmer_create(fw_reader message, const fw_registry *registry) {
+skimmer *skimmer_create(fw_reader message, const fw_registry *registry, skimmed_lengths *lengths) {
     skimmer *self = FW_NEW(FW_MEM_GENERAL, skimmer);
     fw_bit_reader in = fw_bits_from(&message);
     fw_error error;
     self->own_object = UINT32_MAX;
+    self->lengths = lengths;
     self->schema = fw_get_world_terms(&in, &self->terms, &error) ? fw_get_schema(&in, registry) : NULL;
     if (!self->schema) {
         skimmer_destroy(self);
@@ -89,6 +91,12 @@ static bool get_own_state(skimmer *self, fw_bit_reader *in, fw_stamp stamp, upda
     return !in->failed;
 }
 
+static void skip_changes(skimmer *self, fw_bit_reader *in, update_lead lead) {
+    uint32_t unused[FW_STATE_WORD_LIMIT];
+    const fw_packing *packing = &self->schema->packings.items[lead.layout];
+    fw_get_trend_changes(in, packing, true, lead.trend_age, unused, &self->terms.dictionary, &self->texts);
+}
+
 bool skimmer_read(skimmer *self, fw_reader payload, fw_snapshot *snapshot, fw_owner_state *own, bool *has_own) {
     fw_bit_reader in = fw_bits_from(&payload);
     fw_get_bits(&in, 8);
@@ -96,21 +104,29 @@ bool skimmer_read(skimmer *self, fw_reader payload, fw_snapshot *snapshot, fw_ow
     snapshot->stamp = header.stamp;
     snapshot->timing = header.timing;
     *has_own = false;
-    uint32_t unused[FW_STATE_WORD_LIMIT] = {0};
+    skimmed_length *lengths =
+        self->lengths->items[(2 * header.baseline + header.has_trend) % FW_COUNT(self->lengths->items)];
     for (uint32_t i = 0, next = 0; i < header.update_count && !in.failed; i++) {
         uint32_t object = next + fw_get_number_to(&in, 0, FW_OBJECT_LIMIT);
         if (object > self->own_object) {
             break;
         }
-        update_lead lead = get_lead(self, &in, &header, object);
-        const fw_packing *packing = &self->schema->packings.items[lead.layout];
         next = object + 1;
-        if (lead.mode != FW_UPDATE_ABSENT && packing->layout.kind == FW_LAYOUT_OWNER) {
+        update_lead lead = get_lead(self, &in, &header, object);
+        skimmed_length *known = &lengths[object % FW_COUNT(self->lengths->items[0])];
+        if (lead.mode == FW_UPDATE_USUAL && known->stamp == header.stamp && known->baseline == lead.baseline &&
+            known->object == object && known->trend_age == lead.trend_age && known->bits <= in.size * 8 - in.position) {
+            in.position += known->bits;
+        } else if (lead.mode != FW_UPDATE_ABSENT && fw_layout_at(self->schema, lead.layout)->kind == FW_LAYOUT_OWNER) {
             self->own_object = object;
             return *has_own = get_own_state(self, &in, header.stamp, lead, own);
-        }
-        if (lead.mode != FW_UPDATE_ABSENT) {
-            fw_get_trend_changes(&in, packing, false, lead.trend_age, unused, &self->terms.dictionary, &self->texts);
+        } else if (lead.mode != FW_UPDATE_ABSENT) {
+            size_t start = in.position;
+            skip_changes(self, &in, lead);
+            if (lead.mode == FW_UPDATE_USUAL && in.position - start <= UINT16_MAX) {
+                *known = (skimmed_length){header.stamp, lead.baseline, object, (uint16_t)lead.trend_age,
+                                          (uint16_t)(in.position - start)};
+            }
         }
     }
     return !in.failed;

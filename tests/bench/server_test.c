@@ -29,7 +29,7 @@ static double figure(const char *name) {
 
 static void a_few_clients_run_about_and_see_each_other(void **state) {
     (void)state;
-    require(run("start 4 1 --tickrate 50 --decoders 2") == 0, "%s", output);
+    require(run("start 4 1 --tickrate 50 --decoders 1") == 0, "%s", output);
     assert_int_equal(count_occurrences(output, "\n"), 1);
     assert_near(figure("players"), 4, 0);
     assert_near(figure("tick_ms"), 20, 0);
