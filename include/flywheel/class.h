@@ -65,13 +65,14 @@ typedef struct fw_move_effect {
 } fw_move_effect;
 
 enum {
-    FW_CLASS_ABSTRACT = 1 << 0,     ///< Only a base for others. This one flag is not inherited
-    FW_CLASS_SPAWN_POINT = 1 << 1,  ///< Players start here
-    FW_CLASS_SPAWNS_FIRST = 1 << 2, ///< Before the rest of the map. What it removes then never spawns
-    FW_CLASS_ANY_KEYS = 1 << 3,     ///< Unknown keys give no warning
-    FW_CLASS_BRUSH = 1 << 4,        ///< Mappers make it from brushes
-    FW_CLASS_NETWORKED = 1 << 5,    ///< Clients get it even if it has no shape and no networked field
-    FW_CLASS_ALWAYS_SENT = 1 << 6,  ///< The same, and wherever they are
+    FW_CLASS_ABSTRACT = 1 << 0,      ///< Only a base for others. This one flag is not inherited
+    FW_CLASS_SPAWN_POINT = 1 << 1,   ///< Players start here
+    FW_CLASS_SPAWNS_FIRST = 1 << 2,  ///< Before the rest of the map. What it removes then never spawns
+    FW_CLASS_ANY_KEYS = 1 << 3,      ///< Unknown keys give no warning
+    FW_CLASS_BRUSH = 1 << 4,         ///< Mappers make it from brushes
+    FW_CLASS_NETWORKED = 1 << 5,     ///< Clients get it even if it has no shape and no networked field
+    FW_CLASS_ALWAYS_SENT = 1 << 6,   ///< The same, and wherever they are
+    FW_CLASS_NO_MODEL_FILE = 1 << 7, ///< Its key `model` never loads a file
 };
 
 /// Every callback is optional. Later releases add members at the end.

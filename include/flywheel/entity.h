@@ -23,11 +23,11 @@ typedef enum fw_solid {
 typedef struct fw_common {
     const char *classname, *name;
     const char *target, *damage_filter, *parent_name;
-    const char *model;  ///< "*N" is a brush model
+    const char *model;  ///< "*N" is a brush model; a path ending in .gltf, .glb, .obj or .md3 is a model file
     fw_pose pose;       ///< In the world
     fw_pose local_pose; ///< Relative to the parent; without one, the same as `pose`
     fw_entity parent;
-    fw_bounds bounds; ///< Of its brush model or its box, around its origin
+    fw_bounds bounds; ///< Of its model or its box, around its origin
     int spawnflags;
     int health, team;
     float speed;
@@ -37,7 +37,9 @@ typedef struct fw_common {
     bool visible;
     bool has_brushes;
     bool moving;
-    bool removed; ///< It goes at the end of this tick, and neither thinks nor is touched meanwhile
+    bool removed;         ///< It goes at the end of this tick, and neither thinks nor is touched meanwhile
+    bool has_model_shape; ///< Its shape comes from its model file, and turns with it
+    float model_scale;    ///< The key `modelscale`
 } fw_common;
 
 /// Valid while the entity is.
@@ -101,8 +103,21 @@ void fw_mark_changed(fw_world *world, fw_entity entity);
 void fw_set_health(fw_world *world, fw_entity entity, int health);
 void fw_set_solid(fw_world *world, fw_entity entity, fw_solid solid);
 void fw_set_visible(fw_world *world, fw_entity entity, bool visible);
-/// The shape of an entity that has no brushes. It never rotates.
+/// The shape of an entity that has no brushes. It never rotates, and it stays whatever model file the entity gets.
 void fw_set_box(fw_world *world, fw_entity entity, fw_bounds box);
+/// Sets the key `model`. A first model file makes the entity visible, and gives it bounds and a shape for when it is
+/// solid. A file that cannot be loaded warns once and is a 16-unit cube. NULL or "" takes the model away.
+void fw_set_model(fw_world *world, fw_entity entity, const char *name);
+
+/// What a model file collides as. Later releases add kinds at the end.
+typedef enum fw_model_shape {
+    FW_MODEL_HULLS,     ///< The convex hull of each of its meshes for collision; without any, of the whole
+    FW_MODEL_TRIANGLES, ///< The same; without any, the triangles that are drawn. These have no inside
+    FW_MODEL_BOX,       ///< Its bounds
+} fw_model_shape;
+
+/// It also undoes fw_set_box().
+void fw_set_model_shape(fw_world *world, fw_entity entity, fw_model_shape shape);
 
 // Place and motion. Children follow their parent.
 

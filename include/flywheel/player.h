@@ -78,9 +78,10 @@ struct fw_projectile {
     fw_entity entity; ///< None on a client until the server has confirmed it
     void *data;       ///< Its class's struct
     fw_pose pose;
-    fw_vec3 velocity; ///< For the class to use
-    int age;          ///< How often it has been simulated
-    bool finished;    ///< Set it to have the entity removed
+    fw_vec3 velocity;  ///< For the class to use
+    int age;           ///< How often it has been simulated
+    bool finished;     ///< Set it to have the entity removed
+    const char *model; ///< A model file to draw it as, or "". The text must outlast it, as a literal does
 };
 
 /// From a move hook or `simulate`: a new projectile at the player's eye, to fill in before returning. It is first

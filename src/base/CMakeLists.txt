@@ -1,1 +1,1 @@
-flywheel_layer(base LIBRARIES Threads::Threads m)
+flywheel_layer(base LIBRARIES Threads::Threads m ${CMAKE_DL_LIBS})

@@ -21,6 +21,7 @@ typedef enum fw_memory_tag {
     FW_MEM_UI,
     FW_MEM_NET,
     FW_MEM_SOUND,
+    FW_MEM_MODELS,
     FW_MEM_TAG_COUNT,
 } fw_memory_tag;
 

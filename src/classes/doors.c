@@ -1,4 +1,4 @@
-// Doors that slide and doors that turn.
+// Doors that slide and doors that turn, of brushes or a model.
 #include "classes/mover.h"
 
 enum {
@@ -15,6 +15,20 @@ enum {
     STARTS_LOCKED = 2048,
     SILENT = 4096,
     USE_WHILE_MOVING = 65536,
+};
+
+// A prop has these in place of all of those but STARTS_LOCKED and SILENT.
+enum {
+    PROP_STARTS_OPEN = 1,
+    PROP_USE_CLOSES = 8192,
+    PROP_IGNORES_USE = 32768,
+};
+
+// A prop's `opendir` and `spawnpos`.
+enum {
+    FORWARD = 1,
+    BACKWARD = 2,
+    AJAR = 3,
 };
 
 enum {
@@ -40,7 +54,20 @@ typedef struct door {
 
     fw_output on_open, on_close, on_fully_open, on_fully_closed, on_locked_use;
     fw_output on_blocked_opening, on_blocked_closing, on_unblocked_opening, on_unblocked_closing;
+
+    bool is_prop;
+    int only_way, first_place;
+    fw_angles ajar;
+    const char *partner;
 } door;
+
+static bool has_door_flag(fw_self self, int flags) {
+    const door *d = self.data;
+    if (!d->is_prop) {
+        return has_flag(self, flags);
+    }
+    return flags & (USE_WHILE_MOVING | (has_flag(self, PROP_IGNORES_USE) ? 0 : USE_OPENS));
+}
 
 static bool is_moving(fw_self self) {
     return common_of(self)->moving;
@@ -89,10 +116,10 @@ static void arrived(fw_self self) {
     sound(self, !d->open && *d->closed_sound ? d->closed_sound : d->stop_sound);
     if (!d->open) {
         d->side = 1;
-    } else if (d->wait >= 0 && !has_flag(self, TOGGLES)) {
+    } else if (d->wait >= 0 && !has_door_flag(self, TOGGLES)) {
         fw_think_after(self, d->wait);
     }
-    bool looks_open = d->open != has_flag(self, STARTS_REVERSED);
+    bool looks_open = d->open != has_door_flag(self, STARTS_REVERSED);
     fw_fire_output(self, looks_open ? &d->on_fully_open : &d->on_fully_closed, d->activator, FW_NO_VALUE);
 }
 
@@ -100,15 +127,19 @@ static void close_again(fw_self self) {
     set_open(self, false, ((door *)self.data)->activator);
 }
 
-// This door and those that share its name.
+// This door, those that share its name, and a prop's partners.
 static int find_group(fw_self self, fw_self group[GROUP_LIMIT]) {
     const char *name = common_of(self)->name;
     fw_entity named[GROUP_LIMIT];
     int found = *name ? fw_find_all(self.world, name, NULL, named, GROUP_LIMIT) : 0;
+    const char *partner = ((const door *)self.data)->partner;
+    if (found < GROUP_LIMIT && partner && *partner && !same_text(partner, name)) {
+        found += fw_find_all(self.world, partner, NULL, named + found, GROUP_LIMIT - found);
+    }
     int count = 0;
     group[count++] = self;
     for (int i = 0; i < found && i < GROUP_LIMIT && count < GROUP_LIMIT; i++) {
-        group[count] = fw_self_of(self.world, named[i], "base_door");
+        group[count] = fw_self_of(self.world, named[i], "any_door");
         count += group[count].data && group[count].data != self.data;
     }
     return count;
@@ -117,8 +148,11 @@ static int find_group(fw_self self, fw_self group[GROUP_LIMIT]) {
 // Which way a door that turns in yaw must swing to move away from someone.
 static float side_away_from(fw_self self, fw_entity opener) {
     const door *d = self.data;
-    if (d->stroke.offset.angles.yaw == 0 || has_flag(self, ONE_WAY | STARTS_REVERSED) ||
-        !fw_player_of(self.world, opener)) {
+    if (d->only_way == FORWARD || d->only_way == BACKWARD) {
+        return d->only_way == FORWARD ? 1 : -1;
+    }
+    bool has_place = d->is_prop ? fw_exists(self.world, opener) : fw_player_of(self.world, opener) != NULL;
+    if (d->stroke.offset.angles.yaw == 0 || has_door_flag(self, ONE_WAY | STARTS_REVERSED) || !has_place) {
         return 1;
     }
     fw_vec3 hinge = common_of(self)->pose.origin;
@@ -150,22 +184,22 @@ static void refuse(fw_self self, fw_entity activator) {
 }
 
 static bool usable(fw_self self) {
-    return has_flag(self, USE_OPENS);
+    return has_door_flag(self, USE_OPENS);
 }
 
 static void use(fw_self self, const fw_signal *signal) {
     const door *d = self.data;
     if (d->locked) {
         refuse(self, signal->activator);
-    } else if (fw_tick(self.world) >= d->next_use && (!is_moving(self) || has_flag(self, USE_WHILE_MOVING)) &&
-               (!d->open || has_flag(self, TOGGLES))) {
+    } else if (fw_tick(self.world) >= d->next_use && (!is_moving(self) || has_door_flag(self, USE_WHILE_MOVING)) &&
+               (!d->open || has_flag(self, d->is_prop ? PROP_USE_CLOSES : TOGGLES))) {
         work_group(self, !d->open, signal->activator);
     }
 }
 
 static void touch(fw_self self, fw_entity other) {
     const door *d = self.data;
-    if (has_flag(self, TOUCH_OPENS) && !is_moving(self) && (!d->locked || fw_tick(self.world) >= d->next_rattle)) {
+    if (has_door_flag(self, TOUCH_OPENS) && !is_moving(self) && (!d->locked || fw_tick(self.world) >= d->next_rattle)) {
         use(self, &(fw_signal){.caller = other, .activator = other});
     }
 }
@@ -239,10 +273,10 @@ static void set_up(fw_self self, fw_stroke stroke) {
     door *d = self.data;
     d->stroke = stroke;
     d->locked |= has_flag(self, STARTS_LOCKED);
-    if (has_flag(self, PASSABLE | PLAYERS_PASS)) {
-        fw_set_solid(self.world, self.entity, has_flag(self, PASSABLE) ? FW_SOLID_NOT : FW_SOLID_TO_SHOTS);
+    if (has_door_flag(self, PASSABLE | PLAYERS_PASS)) {
+        fw_set_solid(self.world, self.entity, has_door_flag(self, PASSABLE) ? FW_SOLID_NOT : FW_SOLID_TO_SHOTS);
     }
-    if (has_flag(self, STARTS_REVERSED)) {
+    if (has_door_flag(self, STARTS_REVERSED)) {
         d->stroke.home = fw_stroke_pose(&stroke, 1);
         d->stroke.offset = fw_stroke_pose(&(fw_stroke){.offset = stroke.offset}, -1);
     } else {
@@ -265,11 +299,58 @@ static void spawn_rotating(fw_self self) {
     const door *d = self.data;
     fw_stroke stroke = {.home = common_of(self)->local_pose};
     fw_angles *turn = &stroke.offset.angles;
-    float *axis = has_flag(self, TURNS_IN_ROLL)    ? &turn->roll
-                  : has_flag(self, TURNS_IN_PITCH) ? &turn->pitch
-                                                   : &turn->yaw;
-    *axis = has_flag(self, TURNS_BACKWARD) ? -d->distance : d->distance;
+    float *axis = has_door_flag(self, TURNS_IN_ROLL)    ? &turn->roll
+                  : has_door_flag(self, TURNS_IN_PITCH) ? &turn->pitch
+                                                        : &turn->yaw;
+    *axis = has_door_flag(self, TURNS_BACKWARD) ? -d->distance : d->distance;
     set_up(self, stroke);
+}
+
+static void spawn_prop(fw_self self) {
+    door *d = self.data;
+    d->is_prop = true;
+    d->starts_open = has_flag(self, PROP_STARTS_OPEN) || d->first_place == FORWARD || d->first_place == BACKWARD;
+    d->side = d->first_place == BACKWARD || (d->first_place != FORWARD && d->only_way == BACKWARD) ? -1 : 1;
+    set_up(self, (fw_stroke){common_of(self)->local_pose, {.angles.yaw = -fabsf(d->distance)}});
+    fw_set_solid(self.world, self.entity, common_of(self)->has_model_shape ? FW_SOLID_BLOCKS : FW_SOLID_NOT);
+}
+
+static void take_first_place_as_prop(fw_self self) {
+    const door *d = self.data;
+    fw_set_local_pose(self.world, self.entity, fw_stroke_pose(&d->stroke, d->open ? d->side : 0));
+    if (d->first_place == AJAR && !d->open) {
+        fw_set_pose(self.world, self.entity, (fw_pose){common_of(self)->pose.origin, d->ajar});
+        fw_pose ajar = common_of(self)->local_pose;
+        ajar.angles.yaw = d->stroke.home.angles.yaw + fw_wrap_angle(ajar.angles.yaw - d->stroke.home.angles.yaw);
+        fw_set_local_pose(self.world, self.entity, ajar);
+    }
+}
+
+static void open_prop(fw_self self, fw_entity away_from, fw_entity activator) {
+    door *d = self.data;
+    if (!d->locked && !d->open && !is_moving(self)) {
+        d->side = side_away_from(self, away_from);
+    }
+    if (!d->locked) {
+        set_open(self, true, activator);
+    }
+}
+
+static void input_open_prop(fw_self self, const fw_signal *signal) {
+    open_prop(self, FW_NO_ENTITY, signal->activator);
+}
+
+static void input_open_away(fw_self self, const fw_signal *signal) {
+    open_prop(self, fw_find(self.world, signal->value.text, signal), signal->activator);
+}
+
+static void input_toggle_prop(fw_self self, const fw_signal *signal) {
+    (((door *)self.data)->open ? input_close : input_open_prop)(self, signal);
+}
+
+static void distance_changed(fw_self self) {
+    door *d = self.data;
+    d->stroke.offset.angles.yaw = -fabsf(d->distance);
 }
 
 static const fw_field door_fields[] = {
@@ -284,15 +365,8 @@ static const fw_field door_fields[] = {
     FW_STRING(door, closing_sound, .key = "startclosesound", .help = "Instead of `noise1` when it closes"),
     FW_STRING(door, closed_sound, .key = "closesound", .help = "Instead of `noise2` when it has closed"),
     FW_STRING(door, locked_sound, .key = "locked_sound", .help = "The sound of trying it while it is locked"),
-    FW_SPAWNFLAG(STARTS_REVERSED, "Starts at the open place, and Open takes it to the closed one"),
-    FW_SPAWNFLAG(PLAYERS_PASS, "Not solid to players"),
-    FW_SPAWNFLAG(PASSABLE, "Not solid"),
-    FW_SPAWNFLAG(TOGGLES, "Stays open until it is worked again"),
-    FW_SPAWNFLAG(USE_OPENS, "The use key opens it"),
-    FW_SPAWNFLAG(TOUCH_OPENS, "A touch opens it"),
     FW_SPAWNFLAG(STARTS_LOCKED, "Starts locked"),
     FW_SPAWNFLAG(SILENT, "Silent"),
-    FW_SPAWNFLAG(USE_WHILE_MOVING, "Can be used while it moves"),
     FW_INPUT("Open", FW_TYPE_NONE, input_open, .help = "Opens it, unless it is locked"),
     FW_INPUT("Close", FW_TYPE_NONE, input_close, .help = "Closes it, even if it is locked"),
     FW_INPUT("Toggle", FW_TYPE_NONE, input_toggle, .help = "Opens or closes it, unless it is locked or moving"),
@@ -325,6 +399,16 @@ static const fw_field door_fields[] = {
     FW_UNUSED_KEY("solidbsp"),
 };
 
+static const fw_field brush_fields[] = {
+    FW_SPAWNFLAG(STARTS_REVERSED, "Starts at the open place, and Open takes it to the closed one"),
+    FW_SPAWNFLAG(PLAYERS_PASS, "Not solid to players"),
+    FW_SPAWNFLAG(PASSABLE, "Not solid"),
+    FW_SPAWNFLAG(TOGGLES, "Stays open until it is worked again"),
+    FW_SPAWNFLAG(USE_OPENS, "The use key opens it"),
+    FW_SPAWNFLAG(TOUCH_OPENS, "A touch opens it"),
+    FW_SPAWNFLAG(USE_WHILE_MOVING, "Can be used while it moves"),
+};
+
 static const fw_field sliding_fields[] = {
     FW_ANGLES(door, direction, .key = "movedir", .help = "The way it opens, as angles; `-90 0 0` is up"),
     FW_FLOAT(door, lip, .key = "lip", .help = "How much of it stays in the doorway"),
@@ -339,14 +423,40 @@ static const fw_field rotating_fields[] = {
     FW_UNUSED_KEY("lip"),
 };
 
+static const fw_field prop_fields[] = {
+    FW_FLOAT(door, distance, .key = "distance", .initial = 90, .input = "SetRotationDistance",
+             .changed = distance_changed, .help = "Degrees that it turns"),
+    FW_FLOAT(door, wait, .key = "returndelay", .initial = -1, .help = "Seconds until it closes again; -1 stays open"),
+    FW_INT(door, only_way, .key = "opendir",
+           .help = "0 away from whoever opens it; 1 only forward, which is clockwise from above; 2 only backward"),
+    FW_INT(door, first_place, .key = "spawnpos", .help = "It starts 0 closed, 1 open forward, 2 open backward, 3 ajar"),
+    FW_ANGLES(door, ajar, .key = "ajarangles", .help = "Its angles when it starts ajar"),
+    FW_STRING(door, partner, .key = "slavename", .help = "Other doors that answer a use with it"),
+    FW_STRING(door, moving_sound, .key = "soundmoveoverride", .help = "The sound of moving"),
+    FW_STRING(door, stop_sound, .key = "soundopenoverride", .help = "The sound of stopping"),
+    FW_STRING(door, closed_sound, .key = "soundcloseoverride", .help = "Instead of that when it has closed"),
+    FW_STRING(door, locked_sound, .key = "soundlockedoverride", .help = "The sound of trying it while it is locked"),
+    FW_SPAWNFLAG(PROP_STARTS_OPEN, "Starts open"),
+    FW_SPAWNFLAG(PROP_USE_CLOSES, "The use key closes it too"),
+    FW_SPAWNFLAG(PROP_IGNORES_USE, "The use key passes it by"),
+    FW_INPUT("Open", FW_TYPE_NONE, input_open_prop, .help = "Opens it, unless it is locked"),
+    FW_INPUT("OpenAwayFrom", FW_TYPE_STRING, input_open_away, .help = "The same, away from the entity of this name"),
+    FW_INPUT("Toggle", FW_TYPE_NONE, input_toggle_prop, .help = "Opens or closes it"),
+    FW_UNUSED_KEY("axis"),
+    FW_UNUSED_KEY("hardware"),
+    FW_UNUSED_KEY("skin"),
+    FW_UNUSED_KEY("solid"),
+    FW_UNUSED_KEY("soundunlockedoverride"),
+};
+
 void fw_register_doors(fw_registry *registry) {
     fw_register_class(registry, &(fw_class){
-                                    .name = "base_door",
+                                    .name = "any_door",
                                     .help = "What all doors have. Doors that share a name answer a use, a touch or a "
                                             "blocker together, up to 64 of them.",
                                     .size = sizeof(door),
                                     FW_FIELDS(door_fields),
-                                    .flags = FW_CLASS_ABSTRACT | FW_CLASS_BRUSH,
+                                    .flags = FW_CLASS_ABSTRACT,
                                     .activate = take_first_place,
                                     .think = close_again,
                                     .use = use,
@@ -356,6 +466,21 @@ void fw_register_doors(fw_registry *registry) {
                                     .blocked = blocked,
                                     .unblocked = unblocked,
                                     .reparented = fw_stroke_reparented,
+                                });
+    fw_register_class(registry, &(fw_class){
+                                    .name = "prop_door_rotating",
+                                    .base = "any_door",
+                                    .help = "A model that turns in yaw about its origin, away from whoever uses it.",
+                                    FW_FIELDS(prop_fields),
+                                    .spawn = spawn_prop,
+                                    .activate = take_first_place_as_prop,
+                                });
+    fw_register_class(registry, &(fw_class){
+                                    .name = "base_door",
+                                    .base = "any_door",
+                                    .help = "What doors of brushes have.",
+                                    FW_FIELDS(brush_fields),
+                                    .flags = FW_CLASS_ABSTRACT | FW_CLASS_BRUSH,
                                 });
     fw_register_class(registry, &(fw_class){
                                     .name = "func_door",

@@ -184,7 +184,6 @@ static const fw_field prop_fields[] = {
     FW_UNUSED_KEY("body"),
     FW_UNUSED_KEY("solid"),
     FW_UNUSED_KEY("effects"),
-    FW_UNUSED_KEY("modelscale"),
     FW_UNUSED_KEY("shadowcastdist"),
     FW_UNUSED_KEY("lightingorigin"),
     FW_UNUSED_KEY("puntsound"),

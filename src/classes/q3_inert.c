@@ -52,7 +52,7 @@ void fw_register_q3_inert(fw_registry *registry) {
     fw_register_class(registry, &(fw_class){.name = "q3_marker",
                                             .base = "q3_entity",
                                             .help = "A point that does nothing, and takes any key.",
-                                            .flags = FW_CLASS_ABSTRACT | FW_CLASS_ANY_KEYS});
+                                            .flags = FW_CLASS_ABSTRACT | FW_CLASS_ANY_KEYS | FW_CLASS_NO_MODEL_FILE});
     fw_register_class(registry, &(fw_class){.name = "q3_item",
                                             .base = "q3_marker",
                                             .help = "The base of Quake 3's items, weapons and flags.",

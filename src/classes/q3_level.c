@@ -38,8 +38,29 @@ static void remove_excluded(fw_world *world, const char *class_name) {
     }
 }
 
+static void attach_model(fw_world *world, fw_entity mover, const char *model) {
+    const fw_key_value keys[] = {{"model", model}, {"solid", "0"}};
+    fw_entity prop = fw_spawn(world, "prop_dynamic", keys, 2);
+    fw_set_parent(world, prop, mover);
+    fw_set_local_pose(world, prop, (fw_pose){0});
+}
+
+static void attach_second_models(fw_world *world) {
+    for (fw_entity entity = FW_NO_ENTITY; !fw_entity_is_none(entity = fw_next_entity(world, entity));) {
+        const fw_common *common = fw_common_of(world, entity);
+        int count = 0;
+        const fw_key_value *keys = fw_map_keys(world, entity, &count);
+        for (int i = 0; i < count && common->has_brushes && !common->removed; i++) {
+            if (same_text(keys[i].key, "model2") && *keys[i].value) {
+                attach_model(world, entity, keys[i].value);
+            }
+        }
+    }
+}
+
 static void spawn_quake3_level(fw_self self) {
     remove_excluded(self.world, NULL);
+    attach_second_models(self.world);
 }
 
 // Elsewhere these keys may mean something else to another class.
@@ -52,14 +73,14 @@ static const fw_field entity_fields[] = {
     FW_UNUSED_KEY("notfree"),
     FW_UNUSED_KEY("gametype"),
     FW_UNUSED_KEY("!gametype"),
-    // These concern other game types, bots, the map compiler, or models and lights on movers.
+    FW_UNUSED_KEY("model2"),
+    // These concern other game types, bots, the map compiler, or lights on movers.
     FW_UNUSED_KEY("notteam"),
     FW_UNUSED_KEY("notsingle"),
     FW_UNUSED_KEY("notq3a"),
     FW_UNUSED_KEY("notta"),
     FW_UNUSED_KEY("notbot"),
     FW_UNUSED_KEY("bot_notteam"),
-    FW_UNUSED_KEY("model2"),
     FW_UNUSED_KEY("color"),
     FW_UNUSED_KEY("light"),
 };

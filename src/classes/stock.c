@@ -26,5 +26,6 @@ void fw_register_stock_classes(fw_registry *registry) {
     fw_register_screen_effects(registry);
     fw_register_world_effects(registry);
     fw_register_breakables(registry);
+    fw_register_props(registry);
     fw_register_physics_objects(registry);
 }

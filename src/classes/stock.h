@@ -30,4 +30,5 @@ void fw_register_explosions(fw_registry *registry);
 void fw_register_screen_effects(fw_registry *registry);
 void fw_register_world_effects(fw_registry *registry);
 void fw_register_breakables(fw_registry *registry);
+void fw_register_props(fw_registry *registry);
 void fw_register_physics_objects(fw_registry *registry);

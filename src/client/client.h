@@ -25,6 +25,7 @@ typedef struct fw_client_desc {
     const fw_registry *registry;
     fw_local_link *link;
     fw_stage_tracer *stages;
+    fw_model_cache *models;
 } fw_client_desc;
 
 // A command that the server has yet to answer, and what it was last predicted to lead to.

@@ -25,8 +25,9 @@ void fw_pack_prediction(const fw_client *client, fw_stamp stamp, fw_snapshot *sn
     for (uint32_t i = 0; i < prediction->flights.count; i++) {
         const fw_flight *flight = &prediction->flights.items[i];
         const fw_projectile *shared = &flight->shared;
-        fw_projectile_state before = {.pose = flight->previous_pose};
-        fw_projectile_state after = {shared->pose, shared->velocity, shared->age, .entity = shared->entity};
+        fw_projectile_state before = {.pose = flight->previous_pose, .model = ""};
+        fw_projectile_state after = {shared->pose, shared->velocity, shared->age, .entity = shared->entity,
+                                     .model = shared->model ? shared->model : ""};
         pack(schema, FW_LAYOUT_PROJECTILE, flight->type, &before, flight->type->defaults, snapshot);
         pack(schema, FW_LAYOUT_PROJECTILE, flight->type, &after, shared->data, snapshot);
     }
@@ -43,7 +44,10 @@ static void add_flight(fw_prediction *prediction, const fw_packing *packing, con
     void *data = size ? memcpy(fw_arena_alloc(&prediction->flight_data, size), type->defaults, size) : NULL;
     fw_projectile_state state;
     fw_unpack_state(packing, words, texts, &state, data);
-    *flight = (fw_flight){{state.entity, data, state.pose, state.velocity, state.age, false}, type, before};
+    *flight = (fw_flight){{state.entity, data, state.pose, state.velocity, state.age, false,
+                           fw_arena_strdup(&prediction->flight_data, state.model)},
+                          type,
+                          before};
 }
 
 void fw_unpack_prediction(fw_client *client, fw_snapshot *snapshot, fw_texts *texts) {

@@ -15,6 +15,7 @@ static bool start_world(fw_client *client, fw_reader *message) {
     map->mirror = (fw_mirror){
         .level = map->level,
         .replica = replica,
+        .model_cache = client->desc.models,
         .space = {.collision = map->collision,
                   .tick_rate = (float)map->info.tick_rate,
                   .has_ladders = fw_level_has_ladders(map->level)},

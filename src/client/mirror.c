@@ -1,5 +1,7 @@
 #include "client/mirror.h"
 
+#include "client/props.h"
+
 // A server's numbers are a stranger's.
 #define MOMENT_LIMIT (INT64_C(1) << 61)
 
@@ -24,6 +26,8 @@ void fw_mirror_free(fw_mirror *mirror) {
     fw_array_free(&mirror->leaving);
     fw_array_free(&mirror->models);
     fw_array_free(&mirror->model_owners);
+    fw_array_free(&mirror->props);
+    fw_array_free(&mirror->prop_owners);
     fw_array_free(&mirror->scratch);
     fw_space_free(&mirror->space);
     fw_timeline_free(&mirror->timeline);
@@ -85,6 +89,7 @@ static void drop_model(fw_mirror *mirror, fw_mirrored *entity) {
 
 static void update_model(fw_mirror *mirror, fw_mirrored *entity) {
     const fw_entity_state *state = &entity->state.entity;
+    fw_mirror_update_prop(mirror, entity);
     if (entity->kind != FW_LAYOUT_ENTITY || !entity->shown.visible || !state->brush_model) {
         drop_model(mirror, entity);
         return;
@@ -118,6 +123,10 @@ fw_body fw_mirrored_body(const fw_mirror *mirror, const fw_mirrored *entity) {
     bool has_place = fw_entity_is_none(state->parent) || fw_mirror_find(mirror, state->parent);
     body.solid = has_place ? (fw_solid)state->solid : FW_SOLID_NOT;
     body.model = state->brush_model ? (uint32_t)state->brush_model : FW_LEVEL_NONE;
+    if (entity->model_solids) {
+        body.model = entity->model_solids->shape.model;
+        body.collision = entity->model_solids->shape.collision;
+    }
     body.contents = FW_CONTENTS_SOLID;
     body.pose = state->is_loose ? state->loose_pose : state->trajectory.from;
     return body;
@@ -159,6 +168,7 @@ static void show(const fw_mirror *mirror, fw_mirrored *entity) {
         shown->color = state->color;
         shown->team = state->team;
         shown->visible = state->visible;
+        fw_mirror_find_prop_model(mirror, entity);
     } else if (entity->kind == FW_LAYOUT_PLAYER) {
         const fw_player_state *state = &entity->state.player;
         float half = state->width / 2;
@@ -169,6 +179,7 @@ static void show(const fw_mirror *mirror, fw_mirrored *entity) {
         shown->visible = state->color.a > 0;
         shown->is_player = true;
     } else {
+        shown->model = entity->state.projectile.model;
         shown->pose = entity->state.projectile.pose;
         shown->velocity = entity->state.projectile.velocity;
     }
@@ -280,6 +291,7 @@ static void drop(fw_mirror *mirror, fw_mirrored *entity) {
         fw_mirror_delist(mirror, entity, (fw_mirror_list)list);
     }
     drop_model(mirror, entity);
+    fw_mirror_drop_prop(mirror, entity);
     if (entity->kind == FW_LAYOUT_PROJECTILE) {
         uint32_t kept = 0;
         for (uint32_t i = 0; i < mirror->projectiles.count; i++) {

@@ -4,6 +4,7 @@
 #include "client/smoothing.h"
 #include "flywheel/client.h"
 #include "level/scene.h"
+#include "models/cache.h"
 #include "replica/replica.h"
 #include "sim/timeline.h"
 
@@ -27,8 +28,11 @@ typedef struct fw_mirrored {
         fw_projectile_state projectile;
     } state;
     void *data;
-    uint32_t places[FW_LIST_COUNT], scene_place; // Plus one
-    uint32_t part;                               // In the timeline, if `part_round` is the mirror's
+    const fw_model_data *model_file;
+    const fw_model_solids *model_solids;
+    float model_scale;
+    uint32_t places[FW_LIST_COUNT], scene_place, prop_place; // Plus one
+    uint32_t part;                                           // In the timeline, if `part_round` is the mirror's
     int depth;
     uint64_t part_round, drawn_frame;
 
@@ -47,6 +51,7 @@ typedef FW_ARRAY(fw_mirrored *) fw_mirrored_list;
 typedef struct fw_mirror {
     const fw_level *level;
     fw_replica *replica;
+    fw_model_cache *model_cache;
     fw_space space;
     fw_timeline timeline;
     uint64_t timeline_round, frame;
@@ -56,7 +61,8 @@ typedef struct fw_mirror {
     fw_mirrored_list lists[FW_LIST_COUNT], projectiles;
     fw_mirrored_list entering, leaving; // With the snapshot that is being read
     FW_ARRAY(fw_scene_model) models;
-    fw_mirrored_list model_owners;
+    FW_ARRAY(fw_scene_prop) props;
+    fw_mirrored_list model_owners, prop_owners;
     FW_ARRAY(char) scratch;
 } fw_mirror;
 

@@ -219,7 +219,7 @@ void fw_client_list_flights(fw_client *client, float alpha) {
         prediction->shown_flights[i] = (fw_client_entity){
             .entity = flight->shared.entity,
             .classname = flight->type->desc.name,
-            .model = "",
+            .model = flight->shared.model ? flight->shared.model : "",
             .data = flight->shared.data,
             .pose = fw_pose_lerp(flight->previous_pose, flight->shared.pose, alpha),
             .velocity = flight->shared.velocity,
@@ -239,7 +239,7 @@ void fw_client_draw_entities(fw_client *client, fw_vec3 feet, float alpha, float
     // Riders need their carriers' poses.
     for (uint32_t i = 0; i < lively->count; i++) {
         fw_mirrored *entity = lively->items[i];
-        if (entity->kind == FW_LAYOUT_ENTITY && entity->state.entity.brush_model) {
+        if (entity->kind == FW_LAYOUT_ENTITY && (entity->state.entity.brush_model || entity->model_solids)) {
             draw(&run, entity, 0);
         }
     }

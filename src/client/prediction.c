@@ -64,7 +64,7 @@ static bool can_fly(const fw_mirrored *entity) {
 
 static fw_projectile projectile_of(const fw_mirrored *entity) {
     const fw_projectile_state *state = &entity->state.projectile;
-    return (fw_projectile){state->entity, entity->data, state->pose, state->velocity, state->age, false};
+    return (fw_projectile){state->entity, entity->data, state->pose, state->velocity, state->age, false, state->model};
 }
 
 static uint64_t hash_confirmed(const fw_client *client) {

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "client/client.h"
+#include "client/props.h"
 
 // The eye catches up with a step at this many units a second.
 #define STAIR_SPEED 160.0f
@@ -153,6 +154,8 @@ const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) 
     list_debug_shapes(client, &client->debug);
     fw_age_debug_shapes(&client->debug, dt);
 
+    uint32_t prop_count =
+        fw_mirror_list_props(&map->mirror, map->prediction.shown_flights, map->prediction.shown_flight_count);
     client->scene = (fw_scene){
         .eye = client->camera.eye,
         .fov = client->camera.fov,
@@ -160,6 +163,8 @@ const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) 
         .eye_contents = move->water_level == 3 && !camera ? move->liquid : 0,
         .models = map->mirror.models.items,
         .model_count = map->mirror.models.count,
+        .props = map->mirror.props.items,
+        .prop_count = prop_count,
         .boxes = client->scene_boxes.items,
         .box_count = client->scene_boxes.count,
         .lines = client->scene_lines.items,

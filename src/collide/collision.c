@@ -12,12 +12,13 @@ struct fw_collision {
 typedef struct build {
     fw_collision *collision;
     const fw_level *level;
-    bool skip_triangles;
+    bool skip_triangles, world_turns;
 } build;
 
 static void build_model(void *user, uint32_t model) {
     const build *work = user;
-    fw_solids_build(&work->collision->models[model], work->level, model, work->skip_triangles);
+    fw_solids_build(&work->collision->models[model], work->level, model, work->skip_triangles,
+                    model != 0 || work->world_turns);
 }
 
 fw_collision *fw_collision_build(const fw_level *level, const fw_collision_options *options) {
@@ -26,7 +27,7 @@ fw_collision *fw_collision_build(const fw_level *level, const fw_collision_optio
     const fw_queries *wide = !chosen.portable && fw_os_has_avx2() ? fw_avx2_queries() : NULL;
     collision->queries = wide ? wide : fw_portable_queries();
     collision->model_count = level->models.count;
-    build work = {collision, level, chosen.skip_triangles};
+    build work = {collision, level, chosen.skip_triangles, chosen.world_turns};
     fw_job_group group = {0};
     fw_jobs_submit(chosen.jobs, &group, build_model, &work, collision->model_count);
     fw_jobs_wait(chosen.jobs, &group);

@@ -11,6 +11,7 @@ typedef struct fw_collision_options {
     fw_jobs *jobs;
     bool portable;       // Do not use AVX2, even if the processor has it
     bool skip_triangles; // Brushes only
+    bool world_turns;    // Model 0 too will be traced at a pose
 } fw_collision_options;
 
 // The level must outlive the result.

@@ -84,12 +84,12 @@ static uint32_t add_triangles(fw_solids *solids, fw_range triangles, fw_tree_ite
     return count;
 }
 
-void fw_solids_build(fw_solids *solids, const fw_level *level, uint32_t model, bool skip_triangles) {
+void fw_solids_build(fw_solids *solids, const fw_level *level, uint32_t model, bool skip_triangles, bool may_rotate) {
     *solids = (fw_solids){.level = level};
     fw_range brushes = level->models.items[model].brushes;
     fw_range triangles = skip_triangles ? (fw_range){0} : level->models.items[model].triangles;
     fw_tree_item *items = FW_NEW_ARRAY(FW_MEM_COLLISION, fw_tree_item, (size_t)brushes.count + triangles.count);
-    uint32_t count = add_brushes(solids, brushes, model != 0, items);
+    uint32_t count = add_brushes(solids, brushes, may_rotate, items);
     count += add_triangles(solids, triangles, items + count);
     solids->nodes = fw_tree_build(items, count);
     fw_free(items);

@@ -43,7 +43,7 @@ typedef struct fw_solids {
     FW_ARRAY(fw_vec3) outline_vectors;
 } fw_solids;
 
-void fw_solids_build(fw_solids *solids, const fw_level *level, uint32_t model, bool skip_triangles);
+void fw_solids_build(fw_solids *solids, const fw_level *level, uint32_t model, bool skip_triangles, bool may_rotate);
 void fw_solids_free(fw_solids *solids);
 // Appends to `outlines`.
 void fw_solids_add_outline(fw_solids *solids, const fw_packed_brush *brush);

@@ -88,12 +88,13 @@ static void create_console(fw_engine *engine, fw_role role) {
     fw_create_scripts(engine);
     engine->registry = fw_registry_create();
     bool listens = role == FW_ROLE_LISTEN;
-    engine->server = fw_server_create(&(fw_server_desc){engine->console, engine->game, engine->registry,
-                                                        &engine->systems, listens ? &engine->link : NULL});
+    engine->server =
+        fw_server_create(&(fw_server_desc){engine->console, engine->game, engine->registry, &engine->systems,
+                                           listens ? &engine->link : NULL, .models = engine->models});
     if (listens) {
-        engine->client =
-            fw_client_create(&(fw_client_desc){engine->console, &engine->game->client, &engine->game->player,
-                                               engine->registry, &engine->link, &engine->stages});
+        engine->client = fw_client_create(&(fw_client_desc){engine->console, &engine->game->client,
+                                                            &engine->game->player, engine->registry, &engine->link,
+                                                            &engine->stages, .models = engine->models});
     }
     fw_start_network(engine);
     if (engine->owner.add_commands) {
@@ -125,6 +126,7 @@ static void run_text(fw_engine *engine, const char *text) {
 static bool start(fw_engine *engine, const fw_engine_desc *desc) {
     fw_error error;
     engine->vfs = fw_vfs_create();
+    engine->models = fw_model_cache_create(engine->vfs);
     if (!mount_files(engine->vfs, desc, &error)) {
         fw_log(FW_LOG_ERROR, "%s", error.message);
         return false;
@@ -189,6 +191,7 @@ void fw_engine_destroy(fw_engine *engine) {
         fw_console_destroy(engine->console);
     }
     fw_registry_destroy(engine->registry);
+    fw_model_cache_destroy(engine->models);
     fw_vfs_destroy(engine->vfs);
     fw_array_free(&engine->systems);
     fw_array_free(&engine->host_requests);

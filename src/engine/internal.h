@@ -48,6 +48,7 @@ struct fw_engine {
     bool runs_server_config;
     fw_level *level;
     fw_collision *collision;
+    fw_model_cache *models;
     uint32_t load_generation;
     bool first_map_failed;
 

@@ -31,6 +31,7 @@ void fw_unload_map(fw_engine *engine) {
     if (engine->client) {
         fw_client_start_map(engine->client, NULL, NULL);
     }
+    fw_model_cache_clear(engine->models);
     fw_collision_destroy(engine->collision);
     fw_level_destroy(engine->level);
     engine->collision = NULL;

@@ -1,1 +1,1 @@
-flywheel_layer(entity USES collide)
+flywheel_layer(entity USES models)

@@ -57,7 +57,11 @@ static void model_changed(fw_self self) {
     if (is_brush) {
         entity->common.bounds = level->models.items[entity->brush_model].bounds;
     }
-    fw_note_change(self.world, entity);
+    fw_refresh_model_file(self.world, entity);
+}
+
+static void scale_changed(fw_self self) {
+    fw_refresh_model_shape(self.world, record_of(self));
 }
 
 static void parent_name_changed(fw_self self) {
@@ -126,7 +130,10 @@ static const fw_field common_fields[] = {
               .help = "The name that outputs find it by"),
     FW_VEC3(record, common.pose.origin, .key = "origin", .changed = pose_changed, .help = "Its place in the world"),
     FW_ANGLES(record, common.pose.angles, .key = "angles", .changed = pose_changed, .help = "Pitch, yaw and roll"),
-    FW_STRING(record, common.model, .key = "model", .changed = model_changed, .help = "`*N` is a brush model"),
+    FW_STRING(record, common.model, .key = "model", .changed = model_changed,
+              .help = "A model file, or `*N` for a brush model"),
+    FW_FLOAT(record, common.model_scale, .key = "modelscale", .initial = 1, .changed = scale_changed,
+             .help = "A factor on the size of its model file"),
     FW_INT(record, common.spawnflags, .key = "spawnflags", .help = "The sum of its class's flags"),
     FW_STRING(record, common.parent_name, .key = "parentname", .changed = parent_name_changed,
               .help = "The entity that it moves with"),

@@ -157,6 +157,7 @@ void fw_set_box(fw_world *world, fw_entity entity, fw_bounds box) {
     fw_entity_record *record = fw_record_of(world, entity);
     if (record && !record->common.has_brushes && fw_vec3_is_finite(box.min) && fw_vec3_is_finite(box.max)) {
         record->common.bounds = fw_bounds_add_point((fw_bounds){box.min, box.min}, box.max);
-        fw_note_change(world, record);
+        record->has_own_box = true;
+        fw_refresh_model_shape(world, record);
     }
 }

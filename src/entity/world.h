@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/hash.h"
-#include "collide/shape.h"
 #include "entity/names.h"
 #include "entity/queue.h"
 #include "entity/registry.h"
@@ -10,7 +9,7 @@
 #include "entity/value.h"
 #include "flywheel/log.h"
 #include "flywheel/world.h"
-#include "level/level.h"
+#include "models/cache.h"
 
 #define FW_NO_INDEX UINT32_MAX
 // Far outside any map, and small enough that sums of such places stay finite.
@@ -55,6 +54,10 @@ typedef struct fw_entity_record {
     int64_t moved_tick;
     uint32_t placements; // Counts its jumps
     int mover_order;     // Rises along `movers`
+    const fw_model_data *model_file;
+    const fw_model_solids *model_solids; // Once fw_model_solids_of() has been asked
+    fw_model_shape model_shape;
+    bool has_own_box;
 } fw_entity_record;
 
 typedef struct fw_connection {
@@ -82,6 +85,7 @@ typedef struct fw_world_desc {
     const fw_registry *registry;
     const fw_level *level;
     const fw_collision *collision;
+    fw_model_cache *models;
     double tick_rate;
     int64_t first_tick;
     uint32_t player_slots; // Entities 1 to this are kept for players
@@ -186,6 +190,11 @@ void fw_note_change(fw_world *world, fw_entity_record *record);
 
 // models.c: its brush model, or the hulls or triangles of its model file.
 fw_shape fw_shape_of(const fw_world *world, const fw_entity_record *record);
+// NULL unless its shape comes from a model file.
+const fw_model_solids *fw_model_solids_of(const fw_world *world, const fw_entity_record *record);
+// After a change of its model's name; and of its scale, kind of shape or box.
+void fw_refresh_model_file(fw_world *world, fw_entity_record *record);
+void fw_refresh_model_shape(fw_world *world, fw_entity_record *record);
 
 // names.c
 void fw_names_start(fw_world *world);

@@ -11,6 +11,13 @@ typedef struct fw_scene_model {
     uint8_t color[4]; // Tint and opacity; all 255 leaves it as it is
 } fw_scene_model;
 
+typedef struct fw_scene_prop {
+    const struct fw_model_data *model; // It lasts as long as the level
+    fw_pose pose;
+    float scale;
+    uint8_t color[4];
+} fw_scene_prop;
+
 // Solid, turned and lit.
 typedef struct fw_scene_box {
     fw_vec3 center;
@@ -40,6 +47,8 @@ typedef struct fw_scene {
     uint32_t eye_contents; // FW_CONTENTS_* at the eye, for the tint under water
     const fw_scene_model *models;
     uint32_t model_count;
+    const fw_scene_prop *props; // One that keeps its place in the list is cheaper to draw
+    uint32_t prop_count;
     const fw_scene_box *boxes;
     uint32_t box_count;
     const fw_scene_line *lines;

@@ -41,6 +41,10 @@ static const fw_wire_field entity_fields[] = {
     EXACT(visible),
     EXACT(color),
     EXACT(team),
+    EXACT(has_model_file),
+    EXACT(model_scale),
+    EXACT(model_shape),
+    EXACT(model_checksum),
 };
 #undef STRUCT
 
@@ -161,6 +165,7 @@ static const fw_wire_field projectile_fields[] = {
     EXACT(pose.angles),
     EXACT(serial),
     EXACT(entity),
+    EXACT(model),
 };
 #undef STRUCT
 // clang-format on

@@ -80,6 +80,8 @@ void fw_unpack_state(const fw_packing *packing, const uint32_t *words, const fw_
         ((fw_entity_state *)state)->model = "";
     } else if (kind == FW_LAYOUT_PLAYER) {
         ((fw_player_state *)state)->model = "";
+    } else if (kind == FW_LAYOUT_PROJECTILE) {
+        ((fw_projectile_state *)state)->model = "";
     }
     unpack_table(packing->engine, words, texts, state);
     if (data) {

@@ -17,11 +17,15 @@ typedef struct fw_entity_state {
     fw_entity entity, parent, owner;
     const char *model;
     int brush_model;  // 0 for none
-    fw_bounds bounds; // Exact. Zero with a brush model
+    fw_bounds bounds; // Exact. Zero with a brush model or a `model_shape`
     int solid;        // An fw_solid
     bool visible;
     fw_color color;
     int team;
+    bool has_model_file;
+    float model_scale;  // 0 for 1
+    int model_shape;    // One more than an fw_model_shape; 0 for a box
+    int model_checksum; // Of the model file's solids; 0 while it has none
 } fw_entity_state;
 
 // FW_LAYOUT_PLAYER: a player as others see them. Lengths and angles are rounded.
@@ -60,4 +64,5 @@ typedef struct fw_projectile_state {
     int age;
     int serial; // Counts its owner's projectiles
     fw_entity entity;
+    const char *model;
 } fw_projectile_state;

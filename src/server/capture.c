@@ -81,7 +81,7 @@ static bool is_of_interest(const fw_entity_record *record) {
            common->solid == FW_SOLID_TO_SHOTS || (common->visible && *common->model);
 }
 
-static fw_entity_state state_of(const fw_entity_record *record, const fw_capture *capture) {
+static fw_entity_state state_of(const fw_world *world, const fw_entity_record *record, const fw_capture *capture) {
     const fw_common *common = &record->common;
     fw_entity_state state = {
         .is_loose = capture->is_loose && !common->moving,
@@ -92,12 +92,19 @@ static fw_entity_state state_of(const fw_entity_record *record, const fw_capture
         .owner = capture->owner,
         .model = common->has_brushes ? "" : common->model,
         .brush_model = common->has_brushes ? (int)record->brush_model : 0,
-        .bounds = common->has_brushes ? (fw_bounds){.min.x = 0} : common->bounds,
+        .bounds = common->has_brushes || common->has_model_shape ? (fw_bounds){.min.x = 0} : common->bounds,
         .solid = (int)common->solid,
         .visible = common->visible && common->render_mode != RENDER_MODE_NOT_DRAWN,
         .color = color_of(common),
         .team = common->team,
     };
+    if (record->model_file) {
+        const fw_model_solids *solids = common->solid == FW_SOLID_NOT ? NULL : fw_model_solids_of(world, record);
+        state.has_model_file = true;
+        state.model_scale = common->model_scale == 1 ? 0 : common->model_scale;
+        state.model_shape = common->has_model_shape ? (int)record->model_shape + 1 : 0;
+        state.model_checksum = solids ? solids->checksum : 0;
+    }
     if (state.is_loose) {
         state.loose_pose = common->local_pose;
     } else {
@@ -130,11 +137,12 @@ static void capture_entity(fw_server *server, const fw_entity_record *record) {
     }
     fw_pin_entity(server, record->common.parent);
     capture = fw_capture_of(server, record->handle);
-    fw_entity_state state = state_of(record, capture);
+    fw_entity_state state = state_of(server->world, record, capture);
     const fw_class *type = &record->type->desc;
-    // A player may be predicted into any brush or trigger, also through a teleport, and trajectories cost no bytes.
+    // A player may be predicted into any brush, prop or trigger, also through a teleport, and trajectories cost no
+    // bytes.
     bool is_for_all = capture->is_pinned || (type->flags & FW_CLASS_ALWAYS_SENT) || type->move_effect ||
-                      (state.brush_model && !capture->is_loose);
+                      ((state.brush_model || state.model_checksum) && !capture->is_loose);
     fw_audience audience = {is_for_all ? FW_AUDIENCE_ALL : FW_AUDIENCE_IN_SIGHT,
                             fw_world_bounds(server->world, record->handle),
                             subscriber_of(server->world, capture->owner), true};
@@ -150,8 +158,8 @@ static void capture_projectiles(fw_server *server, const fw_server_player *playe
         const fw_entity_record *record = fw_record_of(server->world, projectile->entity);
         if (record) {
             fw_capture *capture = fw_capture_of(server, record->handle);
-            fw_projectile_state state = {projectile->pose, projectile->velocity, projectile->age, capture->serial,
-                                         projectile->entity};
+            fw_projectile_state state = {projectile->pose, projectile->velocity, projectile->age,
+                                         capture->serial,  projectile->entity,   record->common.model};
             publish(&server->replication, &capture->exact_object, record, FW_LAYOUT_PROJECTILE, &state,
                     &(fw_audience){FW_AUDIENCE_OWNER, .owner = player->feed->subscriber});
         }

@@ -24,6 +24,7 @@ void fw_gather_projectiles(fw_world *world, fw_server_player *player) {
         const fw_common *common = fw_common_of(world, projectile->entity);
         projectile->finished = !common || common->removed;
         projectile->pose = common ? common->local_pose : projectile->pose;
+        projectile->model = common ? common->model : "";
     }
     fw_flights_drop_finished(&player->flights);
 }
@@ -36,6 +37,9 @@ void fw_publish_projectiles(fw_world *world, fw_server_player *player) {
             fw_place(world, record, projectile->pose, true);
         } else {
             projectile->finished = true;
+        }
+        if (!projectile->model || strcmp(projectile->model, record->common.model) != 0) {
+            fw_set_model(world, projectile->entity, projectile->model);
         }
         fw_spawn_entities(world, &projectile->entity, 1);
         if (projectile->finished) {

@@ -16,10 +16,12 @@ fw_body fw_body_of(const fw_world *world, const fw_entity_record *record) {
     if (!record->type) {
         return (fw_body){.entity = record->handle};
     }
+    fw_shape shape = record->common.solid == FW_SOLID_NOT ? (fw_shape){0} : fw_shape_of(world, record);
     return (fw_body){
         .entity = record->handle,
         .solid = record->handle.index == 0 ? FW_SOLID_NOT : record->common.solid,
-        .model = record->brush_model,
+        .model = shape.level ? shape.model : record->brush_model,
+        .collision = shape.collision,
         .contents = fw_is_player_slot(world, record->handle.index) ? FW_CONTENTS_PLAYER : FW_CONTENTS_SOLID,
         .shape = record->common.bounds,
         .pose = record->common.pose,
@@ -56,8 +58,8 @@ fw_bounds fw_world_bounds(const fw_world *world, fw_entity entity) {
     if (!common) {
         return (fw_bounds){0};
     }
-    return common->has_brushes ? fw_bounds_at_pose(common->bounds, common->pose)
-                               : fw_bounds_move(common->bounds, common->pose.origin);
+    return common->has_brushes || common->has_model_shape ? fw_bounds_at_pose(common->bounds, common->pose)
+                                                          : fw_bounds_move(common->bounds, common->pose.origin);
 }
 
 typedef struct box_search {

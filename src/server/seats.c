@@ -22,7 +22,8 @@ void fw_update_seat(fw_server *server, fw_server_player *player) {
     }
     const fw_entity_record *floor = move->ground.index ? fw_record_of(world, move->ground) : NULL;
     const fw_entity_record *carrier = fw_record_of(world, seat->carrier);
-    if (floor && floor->common.has_brushes && !fw_capture_of(server, floor->handle)->is_loose &&
+    if (floor && (floor->common.has_brushes || floor->common.has_model_shape) &&
+        !fw_capture_of(server, floor->handle)->is_loose &&
         (!carrier || root_of(world, floor) == root_of(world, carrier))) {
         carrier = floor;
         player->seated_tick = world->tick;

@@ -70,6 +70,7 @@ void fw_server_start_map(fw_server *server, const fw_level *level, const fw_coll
         .registry = server->desc.registry,
         .level = level,
         .collision = collision,
+        .models = server->desc.models,
         .tick_rate = tick_rate,
         .first_tick = (int64_t)(fw_convar_int(server->start_time) * tick_rate),
         .player_slots = (uint32_t)fw_convar_int(server->max_players),

@@ -22,6 +22,7 @@ typedef struct fw_server_desc {
     const fw_registry *registry;
     const fw_systems *systems;
     fw_local_link *link; // NULL on a dedicated server
+    fw_model_cache *models;
 } fw_server_desc;
 
 typedef FW_ARRAY(fw_touch) fw_touch_list;

@@ -20,6 +20,7 @@ fw_projectile *fw_move_launch(fw_player_move *move, const char *classname) {
         return NULL;
     }
     flight->type = type;
+    flight->shared.model = "";
     flight->shared.pose =
         (fw_pose){fw_add(move->state->origin, fw_v3(0, 0, move->state->eye_height)), move->command.view_angles};
     if (!context->create_projectile(context->owner, move->player, flight)) {

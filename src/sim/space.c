@@ -108,9 +108,14 @@ static void visit_solids(const fw_space *space, const fw_nearby *nearby, const f
     }
 }
 
+static const fw_collision *collision_of(const fw_space *space, const fw_body *body) {
+    return body->collision ? body->collision : space->collision;
+}
+
 fw_trace fw_body_trace(const fw_space *space, const fw_body *body, const fw_sweep *sweep) {
-    fw_trace trace = body->model == FW_LEVEL_NONE ? fw_trace_box(body->bounds, body->contents, sweep)
-                                                  : fw_trace_model(space->collision, body->model, &body->pose, sweep);
+    fw_trace trace = body->model == FW_LEVEL_NONE
+                         ? fw_trace_box(body->bounds, body->contents, sweep)
+                         : fw_trace_model(collision_of(space, body), body->model, &body->pose, sweep);
     if (trace.fraction < 1 || trace.start_solid) {
         trace.entity = body->entity;
     }
@@ -164,7 +169,7 @@ static void sample_body(const fw_body *body, void *user) {
     }
     run->contents |= body->model == FW_LEVEL_NONE
                          ? body->contents
-                         : fw_model_contents(run->space->collision, body->model, &body->pose, run->point);
+                         : fw_model_contents(collision_of(run->space, body), body->model, &body->pose, run->point);
 }
 
 uint32_t fw_space_contents(const fw_space *space, fw_vec3 point, const fw_trace_filter *filter) {

@@ -8,9 +8,10 @@
 typedef struct fw_body {
     fw_entity entity;
     fw_solid solid;
-    uint32_t model;    // FW_LEVEL_NONE makes it a box
-    uint32_t contents; // Of a box
-    fw_bounds shape;   // Around its origin
+    uint32_t model;                // FW_LEVEL_NONE makes it a box
+    uint32_t contents;             // Of a box
+    const fw_collision *collision; // That has its model; NULL for the level's
+    fw_bounds shape;               // Around its origin
     fw_pose pose;
     fw_pose previous_pose; // A tick earlier, if `moved_tick` is the space's tick
     int64_t moved_tick;

@@ -1,0 +1,168 @@
+// Models that stand in the level: prop_static and prop_dynamic.
+#include "classes/breakable.h"
+#include "classes/shorthand.h"
+#include "classes/stock.h"
+
+// The key `solid`.
+enum {
+    NOT_SOLID = 0,
+    SOLID_BOX = 2,
+    SOLID_MODEL = 6,
+};
+
+enum {
+    BREAKS_ON_TOUCH = 16,
+    BREAKS_UNDER_PRESSURE = 32,
+    STARTS_WITHOUT_COLLISION = 256,
+};
+
+typedef struct static_prop {
+    int solid;
+} static_prop;
+
+typedef struct dynamic_prop {
+    fw_breakable breakable;
+    int solid;
+    bool starts_hidden;
+    const char *animation, *default_animation;
+    float playback_rate;
+    fw_output on_damaged, on_animation_begun, on_animation_done;
+} dynamic_prop;
+
+// With no model to see, it must not be in the way.
+static void set_solid(fw_self self, bool solid) {
+    fw_set_solid(self.world, self.entity, solid && common_of(self)->has_model_shape ? FW_SOLID_BLOCKS : FW_SOLID_NOT);
+}
+
+static void spawn_static(fw_self self) {
+    int solid = ((const static_prop *)self.data)->solid;
+    fw_set_model_shape(self.world, self.entity, solid == SOLID_BOX ? FW_MODEL_BOX : FW_MODEL_TRIANGLES);
+    set_solid(self, solid != NOT_SOLID);
+}
+
+static void spawn_dynamic(fw_self self) {
+    dynamic_prop *prop = self.data;
+    fw_breakable_start(self, (has_flag(self, BREAKS_ON_TOUCH) ? FW_BREAKS_ON_TOUCH : 0) |
+                                 (has_flag(self, BREAKS_UNDER_PRESSURE) ? FW_BREAKS_UNDER_PRESSURE : 0));
+    fw_set_model_shape(self.world, self.entity, prop->solid == SOLID_BOX ? FW_MODEL_BOX : FW_MODEL_HULLS);
+    set_solid(self, prop->solid != NOT_SOLID && !has_flag(self, STARTS_WITHOUT_COLLISION));
+    if (prop->starts_hidden) {
+        fw_set_visible(self.world, self.entity, false);
+    }
+    prop->animation = prop->default_animation;
+}
+
+static void damaged(fw_self self, const fw_damage *damage) {
+    fw_fire_output(self, &((dynamic_prop *)self.data)->on_damaged, damage->attacker, FW_NO_VALUE);
+    fw_breakable_take(self, damage);
+}
+
+static void show(fw_self self, const fw_signal *signal) {
+    (void)signal;
+    fw_set_visible(self.world, self.entity, true);
+}
+
+static void hide(fw_self self, const fw_signal *signal) {
+    (void)signal;
+    fw_set_visible(self.world, self.entity, false);
+}
+
+static void enable_collision(fw_self self, const fw_signal *signal) {
+    (void)signal;
+    set_solid(self, ((const dynamic_prop *)self.data)->solid != NOT_SOLID);
+}
+
+static void disable_collision(fw_self self, const fw_signal *signal) {
+    (void)signal;
+    set_solid(self, false);
+}
+
+static void set_model(fw_self self, const fw_signal *signal) {
+    fw_set_model(self.world, self.entity, signal->value.text);
+    set_solid(self, common_of(self)->solid == FW_SOLID_BLOCKS);
+}
+
+// OnAnimationDone does not fire: maps wire it back to SetAnimation, which would never end.
+static void set_animation(fw_self self, const fw_signal *signal) {
+    dynamic_prop *prop = self.data;
+    prop->animation = fw_keep_text(self.world, signal->value.text);
+    fw_fire_output(self, &prop->on_animation_begun, signal->activator, FW_NO_VALUE);
+}
+
+static void ignore(fw_self self, const fw_signal *signal) {
+    (void)self;
+    (void)signal;
+}
+
+#define LOOK_KEYS                                                                                                      \
+    FW_UNUSED_KEY("skin"), FW_UNUSED_KEY("body"), FW_UNUSED_KEY("lightingorigin"), FW_UNUSED_KEY("screenspacefade"),   \
+        FW_UNUSED_KEY("disableselfshadowing"), FW_UNUSED_KEY("disablevertexlighting"), FW_UNUSED_KEY("ignorenormals"), \
+        FW_UNUSED_KEY("generatelightmaps"), FW_UNUSED_KEY("lightmapresolutionx"), FW_UNUSED_KEY("lightmapresolutiony")
+
+static const fw_field static_fields[] = {
+    FW_INT(static_prop, solid, .key = "solid", .initial = SOLID_MODEL,
+           .help = "0 not solid; 2 its bounds; 6 its meshes for collision, or without any its triangles"),
+    LOOK_KEYS,
+};
+
+static const fw_field dynamic_fields[] = {
+    FW_INT(dynamic_prop, solid, .key = "solid", .initial = SOLID_MODEL,
+           .help = "0 not solid; 2 its bounds; 6 its convex hulls"),
+    FW_BOOL(dynamic_prop, starts_hidden, .key = "StartDisabled", .help = "It starts unseen"),
+    FW_STRING(dynamic_prop, default_animation, .key = "DefaultAnim", .input = "SetDefaultAnimation",
+              .help = "Kept for a game to use: models are drawn in their first pose"),
+    FW_STRING(dynamic_prop, animation, .flags = FW_READ_ONLY, .help = "The last that was asked for"),
+    FW_FLOAT(dynamic_prop, playback_rate, .initial = 1, .input = "SetPlaybackRate", .help = "Kept likewise"),
+    FW_SPAWNFLAG(BREAKS_ON_TOUCH, "Breaks when a player touches it"),
+    FW_SPAWNFLAG(BREAKS_UNDER_PRESSURE, "Breaks after a player stands on it"),
+    FW_SPAWNFLAG(STARTS_WITHOUT_COLLISION, "Starts with collision off"),
+    FW_INPUT("TurnOn", FW_TYPE_NONE, show, .help = "Shows it"),
+    FW_INPUT("TurnOff", FW_TYPE_NONE, hide, .help = "Hides it. It stays solid"),
+    FW_INPUT("Enable", FW_TYPE_NONE, show, .help = "As TurnOn"),
+    FW_INPUT("Disable", FW_TYPE_NONE, hide, .help = "As TurnOff"),
+    FW_INPUT("EnableCollision", FW_TYPE_NONE, enable_collision, .help = "Makes it solid as `solid` says"),
+    FW_INPUT("DisableCollision", FW_TYPE_NONE, disable_collision, .help = "Lets all pass through"),
+    FW_INPUT("SetModel", FW_TYPE_STRING, set_model, .help = "Gives it another model file"),
+    FW_INPUT("SetAnimation", FW_TYPE_STRING, set_animation, .help = "Sets `animation`, and fires OnAnimationBegun"),
+    FW_INPUT("SetAnimationNoReset", FW_TYPE_STRING, set_animation, .help = "The same"),
+    FW_INPUT("Skin", FW_TYPE_ANY, ignore, .help = "Has no effect"),
+    FW_INPUT("SetBodyGroup", FW_TYPE_ANY, ignore, .help = "Has no effect"),
+    FW_OUTPUT(dynamic_prop, on_damaged, "OnTakeDamage", .help = "A blow passed its damage filter"),
+    FW_OUTPUT(dynamic_prop, on_animation_begun, "OnAnimationBegun", .help = "On SetAnimation"),
+    FW_OUTPUT(dynamic_prop, on_animation_done, "OnAnimationDone", .help = "Never: animations are not played"),
+    FW_UNUSED_KEY("RandomAnimation"),
+    FW_UNUSED_KEY("MinAnimTime"),
+    FW_UNUSED_KEY("MaxAnimTime"),
+    FW_UNUSED_KEY("HoldAnimation"),
+    FW_UNUSED_KEY("DisableBoneFollowers"),
+    FW_UNUSED_KEY("SetBodyGroup"),
+    LOOK_KEYS,
+};
+
+static const fw_class classes[] = {
+    {
+        .name = "prop_static",
+        .help = "A model that never moves. It costs nothing once a client has it.",
+        .size = sizeof(static_prop),
+        FW_FIELDS(static_fields),
+        .spawn = spawn_static,
+    },
+    {
+        .name = "prop_dynamic",
+        .base = "breakable_base",
+        .help = "A model that can be hidden, moved with a parent, and with `health` broken as func_breakable is.",
+        .size = sizeof(dynamic_prop),
+        FW_FIELDS(dynamic_fields),
+        .spawn = spawn_dynamic,
+        .damaged = damaged,
+    },
+    {
+        .name = "prop_dynamic_override",
+        .base = "prop_dynamic",
+        .help = "The same as prop_dynamic.",
+    },
+};
+
+void fw_register_props(fw_registry *registry) {
+    REGISTER_ALL(registry, classes);
+}

@@ -1,0 +1,1 @@
+flywheel_layer(models USES collide formats)
