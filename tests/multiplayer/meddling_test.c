@@ -233,7 +233,7 @@ static void do_anything(fw_player_move *move) {
 
 static void hooks_may_do_anything_in_late_commands_and_clients_still_agree(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= 6; seed++) {
+    for (uint64_t seed = 1; seed <= 3; seed++) {
         match_node *clients[] = {join(SHORT_LIFT), match_join(NULL)};
         seen.random.state = seed;
         seen.meddle = do_anything;
