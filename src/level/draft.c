@@ -28,7 +28,7 @@ bool fw_draft_material(fw_draft *draft, const char *name, size_t length, uint32_
     fw_texture_role role = fw_texture_role_of(path + strlen(TEXTURE_FOLDER));
     path = fw_arena_strdup(&level->arena, path);
     *material = level->materials.count;
-    fw_array_push(&level->materials, FW_MEM_LEVEL, (fw_material){path, role.surface_flags});
+    fw_array_push(&level->materials, FW_MEM_LEVEL, (fw_material){.name = path, .surface_flags = role.surface_flags});
     fw_array_push(&draft->roles, FW_MEM_LEVEL, role);
     draft->material_indices.tag = FW_MEM_LEVEL;
     fw_name_map_set(&draft->material_indices, path, *material);

@@ -21,6 +21,9 @@ typedef struct fw_range {
 typedef struct fw_material {
     const char *name;       // As the file system knows it, without an extension: "textures/base/wall"
     uint32_t surface_flags; // FW_SURFACE_*
+    // What a compiled Source map remembers of the texture, for when it is missing. The size is zero in other levels.
+    uint32_t width, height;
+    fw_vec3 reflectivity; // Its mean colour in linear light, from 0 to 1
 } fw_material;
 
 typedef struct fw_brush_side {

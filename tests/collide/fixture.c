@@ -110,7 +110,7 @@ void build_fixture(fixture *scene) {
     fw_array_push(&level->models, FW_MEM_LEVEL, rest);
     for (uint32_t i = 0; i <= TRIANGLE_MATERIAL; i++) {
         fw_array_push(&level->materials, FW_MEM_LEVEL,
-                      (fw_material){"any", i == FLOOR_MATERIAL ? FW_SURFACE_SLICK : 0});
+                      (fw_material){.name = "any", .surface_flags = i == FLOOR_MATERIAL ? FW_SURFACE_SLICK : 0});
     }
     scene->fast = fw_collision_build(level, &(fw_collision_options){0});
     scene->portable = fw_collision_build(level, &(fw_collision_options){.portable = true});

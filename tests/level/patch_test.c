@@ -14,7 +14,7 @@ static void add_square(fw_patch_set *set, float y, bool turned, const float heig
 
 static fw_level *cut(fw_patch_set *set, uint32_t surface_flags, uint32_t contents) {
     fw_level *level = fw_level_create("patches");
-    fw_array_push(&level->materials, FW_MEM_LEVEL, (fw_material){"curve", surface_flags});
+    fw_array_push(&level->materials, FW_MEM_LEVEL, (fw_material){.name = "curve", .surface_flags = surface_flags});
     fw_patch_set_plan(set);
     for (uint32_t i = 0; i < set->patches.count; i++) {
         fw_error error;

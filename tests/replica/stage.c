@@ -43,7 +43,7 @@ fw_level *row_of_rooms(void) {
     visibility->cluster_count = ROOMS;
     visibility->row_size = 1;
     visibility->rows = rows;
-    fw_array_push(&level->materials, FW_MEM_LEVEL, (fw_material){"textures/base/floor", 0});
+    fw_array_push(&level->materials, FW_MEM_LEVEL, (fw_material){.name = "textures/base/floor"});
     return level;
 }
 
