@@ -7,6 +7,7 @@
 typedef struct fw_registry fw_registry;
 typedef struct fw_player_move fw_player_move;
 typedef struct fw_projectile fw_projectile;
+typedef struct fw_impact fw_impact;
 
 /// Source's bits.
 enum {
@@ -26,7 +27,8 @@ typedef struct fw_damage {
     uint32_t type;       ///< FW_DAMAGE_*
     fw_entity attacker;  ///< Who is to blame
     fw_entity inflictor; ///< What did it
-    fw_vec3 knockback;   ///< Added to a player's velocity
+    fw_vec3 knockback;   ///< Added to a player's velocity; a rigid body gets the same impulse
+    fw_vec3 point;       ///< Where it strikes a rigid body; zero for the centre of mass
 } fw_damage;
 
 typedef enum fw_launch_mode {
@@ -120,6 +122,13 @@ typedef struct fw_class {
     /// Makes it a class for fw_move_launch(). It runs after each of the owner's commands, on the server and on the
     /// owner's client, under the rules of a move hook.
     void (*simulate)(fw_projectile *projectile, fw_player_move *move);
+
+    /// A rigid body struck it, or it is one and struck something, at 40 u/s or more. These all run in `tick.props`.
+    void (*impact)(fw_self self, const fw_impact *impact);
+    void (*woke)(fw_self self);
+    void (*slept)(fw_self self);
+    void (*left_world)(fw_self self);       ///< Its body is far outside the level, and has been put to sleep
+    void (*constraint_broke)(fw_self self); ///< The one that it owned, by one of its limits
 } fw_class;
 
 /// Copies the description and the table, but not their strings. A later class of the same name replaces an earlier

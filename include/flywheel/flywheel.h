@@ -14,6 +14,7 @@
 #include "flywheel/log.h"
 #include "flywheel/math.h"
 #include "flywheel/move.h"
+#include "flywheel/physics.h"
 #include "flywheel/player.h"
 #include "flywheel/shot.h"
 #include "flywheel/trace.h"

@@ -7,6 +7,13 @@
 #include "classes/stock.h"
 
 #define DAMAGE_LIMIT 4e9f
+// An impact does a point of damage for each so many kg (u/s)^2 beyond a harmless speed, counting no more than this
+// mass.
+#define HARMLESS_SPEED 250.0f
+#define IMPACT_PER_DAMAGE 300000.0f
+#define IMPACT_MASS_LIMIT 100.0f
+// What breaks on any impact still bears a nudge.
+#define NUDGE_SPEED 100.0f
 
 enum {
     UNBREAKABLE_GLASS = 7
@@ -89,6 +96,23 @@ void fw_breakable_take(fw_self self, const fw_damage *damage) {
         float owed = fw_clamp(breakable->unpaid_damage + amount, 0, DAMAGE_LIMIT);
         breakable->unpaid_damage = owed - truncf(owed);
         change_health(self, health - (int64_t)owed, damage->attacker);
+    }
+}
+
+fw_damage fw_impact_damage(fw_entity inflictor, const fw_impact *impact) {
+    float excess = fw_max(impact->speed * impact->speed - HARMLESS_SPEED * HARMLESS_SPEED, 0);
+    return (fw_damage){.amount = fw_min(impact->mass, IMPACT_MASS_LIMIT) * excess / IMPACT_PER_DAMAGE,
+                       .type = FW_DAMAGE_CRUSH,
+                       .attacker = fw_entity_is_none(impact->attacker) ? inflictor : impact->attacker,
+                       .inflictor = inflictor};
+}
+
+void fw_breakable_struck(fw_self self, const fw_impact *impact) {
+    int rules = ((const fw_breakable *)self.data)->rules;
+    fw_damage damage = fw_impact_damage(impact->other, impact);
+    damage.amount = fw_max(damage.amount, (rules & FW_BREAKS_ON_IMPACT) && impact->speed > NUDGE_SPEED ? 1 : 0);
+    if (damage.amount > 0 && !(rules & FW_IGNORES_IMPACTS)) {
+        fw_deal_damage(self.world, self.entity, &damage);
     }
 }
 
@@ -177,6 +201,7 @@ static const fw_class classes[] = {
         .think = give_way,
         .damaged = fw_breakable_take,
         .touch = touch,
+        .impact = fw_breakable_struck,
     },
     {
         .name = "func_breakable",

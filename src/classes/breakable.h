@@ -27,3 +27,6 @@ typedef struct fw_breakable {
 // For the `spawn` and `damaged` of classes based on it.
 void fw_breakable_start(fw_self self, int rules);
 void fw_breakable_take(fw_self self, const fw_damage *damage);
+void fw_breakable_struck(fw_self self, const fw_impact *impact);
+// What an impact does to either side. The amount is zero if it is harmless.
+fw_damage fw_impact_damage(fw_entity inflictor, const fw_impact *impact);

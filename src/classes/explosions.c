@@ -187,9 +187,9 @@ static void push_victim(fw_self self, const blast *source, fw_entity victim, flo
         fw_teleport(self.world, victim, NULL, NULL, &velocity);
         fw_fire_output(self, &((shove *)self.data)->on_pushed_player, victim, FW_NO_VALUE);
     } else if (fw_self_of(self.world, victim, "physics_base").data) {
-        fw_deal_damage(
-            self.world, victim,
-            &(fw_damage){has_flag(self, NO_DAMAGE) ? 0 : strength, FW_DAMAGE_BLAST, self.entity, self.entity, push});
+        fw_deal_damage(self.world, victim,
+                       &(fw_damage){has_flag(self, NO_DAMAGE) ? 0 : strength, FW_DAMAGE_BLAST, self.entity, self.entity,
+                                    .knockback = push});
     }
 }
 

@@ -1,4 +1,4 @@
-// func_physbox and prop_physics: their health, their use, and whether they may move and are awake.
+// func_physbox and prop_physics: rigid bodies that can be hurt, broken and used.
 #include "classes/breakable.h"
 #include "classes/shorthand.h"
 #include "classes/stock.h"
@@ -19,6 +19,10 @@ enum {
     PROP_BREAKS_UNDER_PRESSURE = 32,
     PROP_OUTPUT_ON_USE = 256,
     PROP_NO_PICKUP = 512,
+
+    MODE_PUSHES_PLAYERS = 1,
+    MODE_NOT_SOLID = 2,
+    MODE_DEBRIS = 3,
 };
 
 typedef struct physics_object {
@@ -27,6 +31,7 @@ typedef struct physics_object {
     int health_to_move, physics_mode;
     float force_to_move;
     bool passes_world;
+    const char *surface;
 
     bool asleep, motion_enabled;
     fw_vec3 velocity;
@@ -34,23 +39,40 @@ typedef struct physics_object {
     fw_output on_pickup, on_gun_pickup, on_gun_drop, on_out_of_world;
 } physics_object;
 
-static void wake(fw_self self, const fw_signal *signal) {
+static void note_waking(fw_self self, fw_entity activator) {
     physics_object *object = self.data;
-    if (!object->motion_enabled) {
-        return;
-    }
-    fw_post_entity_request(self, "phys_wake", "", signal->activator);
     if (object->asleep) {
         object->asleep = false;
-        fw_fire_output(self, &object->on_awakened, signal->activator, FW_NO_VALUE);
+        fw_fire_output(self, &object->on_awakened, activator, FW_NO_VALUE);
+    }
+}
+
+// The engine tells of both a little later, by when the other may have happened.
+static void review_sleep(fw_self self) {
+    if (fw_physics_of(self.world, self.entity).asleep) {
+        ((physics_object *)self.data)->asleep = true;
+    } else {
+        note_waking(self, self.entity);
+    }
+}
+
+static void wake(fw_self self, const fw_signal *signal) {
+    if (((physics_object *)self.data)->motion_enabled) {
+        fw_wake_physics(self.world, self.entity);
+        note_waking(self, signal->activator);
     }
 }
 
 static void fall_asleep(fw_self self, const fw_signal *signal) {
+    (void)signal;
     physics_object *object = self.data;
     object->asleep = true;
     object->velocity = fw_v3(0, 0, 0);
-    fw_post_entity_request(self, "phys_sleep", "", signal->activator);
+    fw_sleep_physics(self.world, self.entity);
+}
+
+static void launch(fw_self self) {
+    fw_set_physics_velocity(self.world, self.entity, &((physics_object *)self.data)->velocity, NULL);
 }
 
 static void enable_motion(fw_self self, const fw_signal *signal) {
@@ -59,6 +81,7 @@ static void enable_motion(fw_self self, const fw_signal *signal) {
         object->motion_enabled = true;
         object->health_to_move = 0;
         object->force_to_move = 0;
+        fw_freeze_physics(self.world, self.entity, false);
         fw_fire_output(self, &object->on_motion_enabled, signal->activator, FW_NO_VALUE);
     }
     wake(self, signal);
@@ -66,6 +89,7 @@ static void enable_motion(fw_self self, const fw_signal *signal) {
 
 static void disable_motion(fw_self self, const fw_signal *signal) {
     ((physics_object *)self.data)->motion_enabled = false;
+    fw_freeze_physics(self.world, self.entity, true);
     fall_asleep(self, signal);
 }
 
@@ -92,18 +116,61 @@ static void damaged(fw_self self, const fw_damage *damage) {
     }
 }
 
-static void start_motion(fw_self self, bool asleep, bool motion_off) {
+static void struck(fw_self self, const fw_impact *impact) {
+    const physics_object *object = self.data;
+    // Breakables hurt themselves.
+    if (!fw_self_of(self.world, impact->other, "breakable_base").data) {
+        fw_damage damage = fw_impact_damage(self.entity, impact);
+        if (object->physics_mode == MODE_PUSHES_PLAYERS && fw_player_of(self.world, impact->other)) {
+            damage.knockback = fw_scale(impact->normal, -impact->speed * impact->mass / PLAYER_MASS);
+        }
+        if (damage.amount > 0 || !fw_vec3_is_zero(damage.knockback)) {
+            fw_deal_damage(self.world, impact->other, &damage);
+        }
+    }
+    if (object->force_to_move > 0 && impact->speed * impact->mass >= object->force_to_move) {
+        enable_motion(self, &(fw_signal){.caller = impact->other, .activator = impact->other});
+    }
+    fw_breakable_struck(self, impact);
+}
+
+static void left_world(fw_self self) {
+    fw_fire_output(self, &((physics_object *)self.data)->on_out_of_world, self.entity, FW_NO_VALUE);
+}
+
+// Glass is also what `material` is when a mapper leaves it alone, so that one does not count.
+static const char *surface_of(const physics_object *object) {
+    static const char *const materials[] = {"",      "wood",    "metal", "flesh", "stone",
+                                            "stone", "plastic", "glass", "stone"};
+    size_t material = (size_t)object->base.material;
+    return *object->surface || material >= sizeof materials / sizeof *materials ? object->surface : materials[material];
+}
+
+static void start_motion(fw_self self, bool asleep, bool motion_off, bool debris) {
     physics_object *object = self.data;
     object->motion_enabled = !motion_off && object->health_to_move <= 0 && object->force_to_move <= 0;
     object->asleep = asleep || !object->motion_enabled;
+    bool passes_players = debris || object->physics_mode == MODE_NOT_SOLID;
+    fw_set_solid(self.world, self.entity, passes_players ? FW_SOLID_TO_SHOTS : FW_SOLID_BLOCKS);
+    fw_add_physics(self.world, self.entity,
+                   &(fw_physics_desc){
+                       .mass = object->mass,
+                       .mass_scale = object->mass_scale,
+                       .inertia_scale = object->inertia_scale,
+                       .surface = surface_of(object),
+                       .asleep = object->asleep,
+                       .frozen = !object->motion_enabled,
+                       .debris = debris,
+                       .passes_level = object->passes_world,
+                   });
+    if (!fw_vec3_is_zero(object->velocity)) {
+        launch(self);
+    }
 }
 
 static void box_spawn(fw_self self) {
     fw_breakable_start(self, common_of(self)->spawnflags);
-    start_motion(self, has_flag(self, BOX_ASLEEP), has_flag(self, BOX_MOTION_OFF));
-    if (has_flag(self, BOX_DEBRIS)) {
-        fw_set_solid(self.world, self.entity, FW_SOLID_TO_SHOTS);
-    }
+    start_motion(self, has_flag(self, BOX_ASLEEP), has_flag(self, BOX_MOTION_OFF), has_flag(self, BOX_DEBRIS));
 }
 
 static void box_use(fw_self self, const fw_signal *signal) {
@@ -116,9 +183,12 @@ static void prop_spawn(fw_self self) {
     fw_breakable_start(self, (has_flag(self, PROP_IGNORES_IMPACTS) ? FW_IGNORES_IMPACTS : 0) |
                                  (has_flag(self, PROP_BREAKS_ON_TOUCH) ? FW_BREAKS_ON_TOUCH : 0) |
                                  (has_flag(self, PROP_BREAKS_UNDER_PRESSURE) ? FW_BREAKS_UNDER_PRESSURE : 0));
-    start_motion(self, has_flag(self, PROP_ASLEEP), has_flag(self, PROP_MOTION_OFF));
-    fw_set_box(self.world, self.entity, fw_bounds_expand((fw_bounds){0}, PROP_HALF_SIZE));
-    fw_set_solid(self.world, self.entity, FW_SOLID_TO_SHOTS);
+    fw_bounds bounds = common_of(self)->bounds;
+    if (fw_vec3_equal(bounds.min, bounds.max)) {
+        fw_set_box(self.world, self.entity, fw_bounds_expand((fw_bounds){0}, PROP_HALF_SIZE));
+    }
+    start_motion(self, has_flag(self, PROP_ASLEEP), has_flag(self, PROP_MOTION_OFF),
+                 has_flag(self, PROP_DEBRIS) || ((physics_object *)self.data)->physics_mode == MODE_DEBRIS);
 }
 
 static void prop_use(fw_self self, const fw_signal *signal) {
@@ -128,15 +198,19 @@ static void prop_use(fw_self self, const fw_signal *signal) {
 }
 
 static const fw_field base_fields[] = {
-    FW_FLOAT(physics_object, mass, .key = "mass", .help = "In kg, for its rigid body; 0 takes it from the volume"),
+    FW_FLOAT(physics_object, mass, .key = "mass", .help = "In kg; 0 is its volume times its surface's density"),
+    FW_STRING(physics_object, surface, .key = "surfaceprop",
+              .help = "stone, metal, wood, glass, dirt, flesh, plastic, rubber or ice. Without it, a `material` other "
+                      "than 0 tells, else its textures or model"),
     FW_FLOAT(physics_object, mass_scale, .key = "massScale", .help = "A factor on that mass; 0 means 1"),
     FW_INT(physics_object, health_to_move, .key = "damagetoenablemotion",
            .help = "Motion is off until a blow leaves its health below this"),
     FW_FLOAT(physics_object, force_to_move, .key = "forcetoenablemotion",
-             .help = "Motion is off until a blow has this impulse: its knockback times 85 kg"),
+             .help = "Motion is off until an impact or a blow has this impulse; a blow's is its knockback times 85 kg"),
     FW_BOOL(physics_object, asleep, .flags = FW_READ_ONLY, .help = "Whether it rests until something wakes it"),
     FW_BOOL(physics_object, motion_enabled, .flags = FW_READ_ONLY, .help = "Whether it may wake"),
-    FW_VEC3(physics_object, velocity, .help = "For its rigid body; env_entity_maker sets it"),
+    FW_VEC3(physics_object, velocity, .key = "velocity", .changed = launch,
+            .help = "Setting it throws the object, as env_entity_maker does"),
     FW_INPUT("Wake", FW_TYPE_NONE, wake, .help = "Wakes it if its motion is on, as any blow does"),
     FW_INPUT("Sleep", FW_TYPE_NONE, fall_asleep, .help = "Puts it to rest"),
     FW_INPUT("EnableMotion", FW_TYPE_NONE, enable_motion, .help = "Lets it move, and wakes it"),
@@ -152,7 +226,7 @@ static const fw_field base_fields[] = {
 };
 
 static const fw_field box_fields[] = {
-    FW_BOOL(physics_object, passes_world, .key = "notsolid", .help = "Its rigid body passes through the level"),
+    FW_BOOL(physics_object, passes_world, .key = "notsolid", .help = "It passes through the level"),
     FW_SPAWNFLAG(FW_BREAKS_ONLY_BY_INPUT, "Only inputs break it"),
     FW_SPAWNFLAG(FW_BREAKS_ON_TOUCH, "Breaks when a player touches it"),
     FW_SPAWNFLAG(FW_BREAKS_UNDER_PRESSURE, "Breaks after a player stands on it"),
@@ -160,7 +234,7 @@ static const fw_field box_fields[] = {
     FW_SPAWNFLAG(FW_IGNORES_IMPACTS, "Takes no crushing damage"),
     FW_SPAWNFLAG(BOX_ASLEEP, "Starts asleep"),
     FW_SPAWNFLAG(BOX_IGNORES_USE, "Ignores use"),
-    FW_SPAWNFLAG(BOX_DEBRIS, "Debris: players pass through"),
+    FW_SPAWNFLAG(BOX_DEBRIS, "Debris: players and other physics objects pass through"),
     FW_SPAWNFLAG(BOX_MOTION_OFF, "Starts with motion off"),
     FW_INPUT("ForceDrop", FW_TYPE_NONE, force_drop, .help = "Has no effect: nothing picks objects up"),
     FW_OUTPUT(physics_object, on_damaged, "OnDamaged", .help = "A blow passed its damage filter"),
@@ -168,18 +242,18 @@ static const fw_field box_fields[] = {
 
 static const fw_field prop_fields[] = {
     FW_FLOAT(physics_object, inertia_scale, .key = "inertiaScale", .initial = 1,
-             .help = "A factor on its rigid body's inertia"),
+             .help = "A factor on how hard it is to turn"),
     FW_SPAWNFLAG(PROP_ASLEEP, "Starts asleep"),
     FW_SPAWNFLAG(PROP_IGNORES_IMPACTS, "Takes no crushing damage"),
-    FW_SPAWNFLAG(PROP_DEBRIS, "Debris: players pass through"),
+    FW_SPAWNFLAG(PROP_DEBRIS, "Debris: players and other physics objects pass through"),
     FW_SPAWNFLAG(PROP_MOTION_OFF, "Starts with motion off"),
-    FW_SPAWNFLAG(PROP_BREAKS_ON_TOUCH, "Breaks when a player touches it, if a game has made it solid"),
-    FW_SPAWNFLAG(PROP_BREAKS_UNDER_PRESSURE, "Breaks after a player stands on it, likewise"),
+    FW_SPAWNFLAG(PROP_BREAKS_ON_TOUCH, "Breaks when a player touches it"),
+    FW_SPAWNFLAG(PROP_BREAKS_UNDER_PRESSURE, "Breaks after a player stands on it"),
     FW_SPAWNFLAG(PROP_OUTPUT_ON_USE, "Fires OnPlayerUse"),
     FW_SPAWNFLAG(PROP_NO_PICKUP, "Cannot be picked up"),
     FW_OUTPUT(physics_object, on_damaged, "OnTakeDamage", .help = "A blow passed its damage filter"),
     FW_OUTPUT(physics_object, on_pickup, "OnPlayerPickup", .help = "Never: nothing picks objects up"),
-    FW_OUTPUT(physics_object, on_out_of_world, "OnOutOfWorld", .help = "Never: it does not move"),
+    FW_OUTPUT(physics_object, on_out_of_world, "OnOutOfWorld", .help = "It is far outside the level, where it stops"),
     FW_UNUSED_KEY("skin"),
     FW_UNUSED_KEY("body"),
     FW_UNUSED_KEY("solid"),
@@ -191,24 +265,28 @@ static const fw_field prop_fields[] = {
 
 static const fw_field multiplayer_fields[] = {
     FW_INT(physics_object, physics_mode, .key = "physicsmode",
-           .help = "For its rigid body: 1 pushes players away, 2 is not solid, 3 is only on clients"),
+           .help = "1 knocks back the players whom it hits, 2 lets players through, 3 is debris"),
 };
 
 static const fw_class classes[] = {
     {
         .name = "physics_base",
         .base = "breakable_base",
-        .help = "What physics objects share. Waking and sleeping post the requests `phys_wake` and `phys_sleep`.",
+        .help =
+            "What physics objects share. They fall, collide, float, hurt what they hit hard, and are thrown by blows.",
         .size = sizeof(physics_object),
         FW_FIELDS(base_fields),
         .flags = FW_CLASS_ABSTRACT,
         .damaged = damaged,
+        .impact = struck,
+        .woke = review_sleep,
+        .slept = review_sleep,
+        .left_world = left_world,
     },
     {
         .name = "func_physbox",
         .base = "physics_base",
-        .help = "A physics object made of brushes, which breaks as func_breakable does. The engine has no rigid bodies "
-                "yet, so it stands still.",
+        .help = "A physics object made of brushes, which breaks as func_breakable does.",
         FW_FIELDS(box_fields),
         .flags = FW_CLASS_BRUSH,
         .spawn = box_spawn,
@@ -217,9 +295,7 @@ static const fw_class classes[] = {
     {
         .name = "prop_physics",
         .base = "physics_base",
-        .help = "A physics object with a model, which breaks as func_breakable does. The engine has no rigid bodies or "
-                "models yet, so it stands still and unseen, as a 16-unit box that shots, blasts and the use key find "
-                "and players pass through.",
+        .help = "A physics object with the convex hulls of its model, which breaks as func_breakable does.",
         FW_FIELDS(prop_fields),
         .spawn = prop_spawn,
         .use = prop_use,
@@ -227,12 +303,12 @@ static const fw_class classes[] = {
     {
         .name = "prop_physics_override",
         .base = "prop_physics",
-        .help = "The same as prop_physics, so it stands still too.",
+        .help = "The same as prop_physics.",
     },
     {
         .name = "prop_physics_multiplayer",
         .base = "prop_physics",
-        .help = "A prop_physics with a choice of how it meets players. It stands still too.",
+        .help = "A prop_physics with a choice of how it meets players.",
         FW_FIELDS(multiplayer_fields),
     },
 };

@@ -28,4 +28,5 @@ void fw_register_stock_classes(fw_registry *registry) {
     fw_register_breakables(registry);
     fw_register_props(registry);
     fw_register_physics_objects(registry);
+    fw_register_constraints(registry);
 }

@@ -32,3 +32,4 @@ void fw_register_world_effects(fw_registry *registry);
 void fw_register_breakables(fw_registry *registry);
 void fw_register_props(fw_registry *registry);
 void fw_register_physics_objects(fw_registry *registry);
+void fw_register_constraints(fw_registry *registry);

@@ -1,4 +1,4 @@
-// Volumes that notice players.
+// Volumes that notice players and physics objects.
 #include "classes/triggers.h"
 
 #include "classes/shorthand.h"
@@ -18,7 +18,7 @@ enum {
 };
 
 enum {
-    TOUCHER_LIMIT = 512 // As many as there can be players
+    TOUCHER_LIMIT = 4096 // Players come first
 };
 
 #define DEFAULT_WAIT 0.2f
@@ -53,7 +53,10 @@ static bool admits(fw_self self, fw_entity other, const fw_damage *damage) {
     if (player && player->is_bot && (flags & REFUSES_BOTS)) {
         return false;
     }
-    return (flags & (ADMITS_EVERYTHING | (player ? ADMITS_PLAYERS : ADMITS_PHYSICS))) && passes_filter(self, other);
+    int wanted = player                                    ? ADMITS_EVERYTHING | ADMITS_PLAYERS
+                 : fw_physics_of(self.world, other).debris ? ADMITS_DEBRIS
+                                                           : ADMITS_EVERYTHING | ADMITS_PHYSICS;
+    return (flags & wanted) && passes_filter(self, other);
 }
 
 void fw_trigger_start_touch(fw_self self, fw_entity other) {
@@ -114,8 +117,8 @@ static const fw_field trigger_fields[] = {
     FW_SPAWNFLAG(ADMITS_NPCS, "Admits NPCs, of which the engine has none"),
     FW_SPAWNFLAG(ADMITS_PUSHABLES, "Admits pushables, of which the engine has none"),
     FW_SPAWNFLAG(ADMITS_PHYSICS, "Admits physics objects"),
-    FW_SPAWNFLAG(ADMITS_EVERYTHING, "Admits everything"),
-    FW_SPAWNFLAG(ADMITS_DEBRIS, "Admits debris, of which the engine has none"),
+    FW_SPAWNFLAG(ADMITS_EVERYTHING, "Admits everything but debris"),
+    FW_SPAWNFLAG(ADMITS_DEBRIS, "Admits debris"),
     FW_SPAWNFLAG(REFUSES_BOTS, "Refuses bots"),
     FW_INPUT("Enable", FW_TYPE_NONE, enable, .help = "Turns it on; whoever is inside starts to touch it"),
     FW_INPUT("Disable", FW_TYPE_NONE, disable, .help = "Turns it off, which ends every touch"),

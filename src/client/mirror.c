@@ -128,7 +128,7 @@ fw_body fw_mirrored_body(const fw_mirror *mirror, const fw_mirrored *entity) {
         body.collision = entity->model_solids->shape.collision;
     }
     body.contents = FW_CONTENTS_SOLID;
-    body.pose = state->is_loose ? state->loose_pose : state->trajectory.from;
+    body.pose = state->is_loose ? fw_loose_pose(state) : state->trajectory.from;
     return body;
 }
 

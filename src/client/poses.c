@@ -123,7 +123,7 @@ static void draw_player(const drawing *run, fw_mirrored *entity) {
 }
 
 static fw_pose pose_in(const fw_entity_state *state) {
-    return state->is_loose ? state->loose_pose : state->trajectory.from;
+    return state->is_loose ? fw_loose_pose(state) : state->trajectory.from;
 }
 
 static fw_pose interpolate(const fw_client_map *map, fw_mirrored *entity) {
@@ -137,6 +137,13 @@ static fw_pose interpolate(const fw_client_map *map, fw_mirrored *entity) {
     if (map->seen.from < first || !state_at(map, entity, map->seen.from, &from) ||
         from.entity.placements != to.entity.placements) {
         return entity->local;
+    }
+    if (from.entity.tumbles && to.entity.tumbles) {
+        fw_vec3 before = from.entity.loose_pose.origin, after = to.entity.loose_pose.origin;
+        entity->shown.velocity = velocity_between(map, before, after, map->seen);
+        return fw_pose_about_pivot(
+            to.entity.pivot, fw_lerp(before, after, map->seen.fraction),
+            fw_turn_slerp(fw_unpack_turn(from.entity.turn), fw_unpack_turn(to.entity.turn), map->seen.fraction));
     }
     entity->shown.velocity = velocity_between(map, pose_in(&from.entity).origin, entity->local.origin, map->seen);
     return fw_pose_lerp(pose_in(&from.entity), entity->local, map->seen.fraction);

@@ -112,7 +112,7 @@ typedef struct fw_engine_command {
 
 // Each ends with a row of zeros.
 extern const fw_engine_command fw_general_commands[], fw_player_commands[], fw_entity_commands[], fw_net_commands[],
-    fw_demo_commands[];
+    fw_physics_commands[], fw_demo_commands[];
 
 void fw_add_engine_commands(fw_engine *engine);
 void fw_add_entity_completers(fw_engine *engine);
@@ -128,6 +128,9 @@ extern const fw_engine_command fw_lua_commands[];
 void fw_create_scripts(fw_engine *engine);
 // False if an entity's request is of another kind.
 bool fw_answer_script_request(fw_engine *engine, const fw_request *request);
+
+// physics_commands.c: the same.
+bool fw_answer_physics_request(fw_engine *engine, const fw_request *request);
 
 // map_commands.c: runs console text from a map, if every command in it is allowed.
 void fw_run_map_command(fw_engine *engine, const fw_request *request);

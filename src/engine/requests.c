@@ -3,10 +3,11 @@
 #include "formats/level_file.h"
 
 static const fw_engine_command *const command_tables[] = {fw_general_commands, fw_player_commands, fw_entity_commands,
-                                                          fw_lua_commands,     fw_net_commands,    fw_demo_commands};
+                                                          fw_lua_commands,     fw_net_commands,    fw_physics_commands,
+                                                          fw_demo_commands};
 
-// The engine's, though it has neither sound nor rigid bodies yet: a game must not come to depend on getting them.
-static const char *const reserved_kinds[] = {"play_sound", "stop_sound", "phys_wake", "phys_sleep"};
+// The engine's, though it has no sound yet: a game must not come to depend on getting them.
+static const char *const reserved_kinds[] = {"play_sound", "stop_sound"};
 
 static const fw_engine_command *find_command(const char *name) {
     for (size_t i = 0; i < FW_COUNT(command_tables); i++) {
@@ -200,6 +201,7 @@ void fw_answer_entity_request(void *user, const fw_request *request) {
     } else if (fw_name_equal(request->kind, "server_command") || fw_name_equal(request->kind, "client_command")) {
         fw_run_map_command(engine, request);
     } else if (!is_reserved(request->kind) && !fw_answer_script_request(engine, request) &&
+               !fw_answer_physics_request(engine, request) &&
                !offer_to_game(engine, engine->game->entity_request, "entity_request", request) &&
                fw_first_warning(engine->server->world, request->kind, "request")) {
         char label[FW_LABEL_SIZE];

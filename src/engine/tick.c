@@ -1,5 +1,6 @@
 // One tick of the simulation.
 #include "engine/internal.h"
+#include "server/props.h"
 
 void fw_run_tick(fw_engine *engine) {
     fw_stage_tracer *stages = &engine->stages;
@@ -30,9 +31,11 @@ void fw_run_tick(fw_engine *engine) {
     fw_mark_stage(stages, FW_STAGE_TICK_GAME);
     fw_call_hook(engine, game->tick, "tick");
     fw_mark_stage(stages, FW_STAGE_TICK_PROPS);
+    fw_server_run_props(server);
     fw_mark_stage(stages, FW_STAGE_TICK_SYSTEMS_POST);
     FW_RUN_SYSTEMS(&engine->systems, post_think, server->world)
     fw_mark_stage(stages, FW_STAGE_TICK_STREAMING);
+    fw_server_keep_hulls(server);
     fw_mark_stage(stages, FW_STAGE_TICK_SCRIPT);
     fw_scripts_tick(engine->scripts);
     fw_server_record_stances(server);

@@ -136,6 +136,7 @@ bool fw_set_parent(fw_world *world, fw_entity entity, fw_entity parent) {
     }
     fw_pose old_local = record->common.local_pose;
     record->common.local_pose = local;
+    fw_note_for(world, record, FW_WATCHER_PROPS);
     fw_note_news(world, record);
     if (record->type->desc.reparented && record->spawned && !record->common.removed) {
         record->type->desc.reparented(fw_self_for(world, record), old_local);
@@ -165,6 +166,7 @@ static void follow(fw_world *world, fw_entity entity, fw_trajectory_kind kind, f
     record->trajectory = (fw_trajectory){
         .start = start - head_start, .length = length, .from = record->common.local_pose, .goal = goal, .kind = kind};
     record->common.moving = true;
+    fw_note_for(world, record, FW_WATCHER_PROPS);
     fw_note_news(world, record);
     if (record->mover_place == FW_NO_INDEX) {
         record->mover_place = world->movers.count;
@@ -211,6 +213,7 @@ void fw_stop_moving(fw_world *world, fw_entity entity) {
     if (record) {
         record->trajectory.kind = FW_TRAJECTORY_STILL;
         record->common.moving = false;
+        fw_note_for(world, record, FW_WATCHER_PROPS);
         fw_note_news(world, record);
     }
 }

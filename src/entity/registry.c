@@ -127,6 +127,11 @@ static void inherit(fw_class *desc, const fw_class *base) {
     INHERIT(usable);
     INHERIT(reparented);
     INHERIT(simulate);
+    INHERIT(impact);
+    INHERIT(woke);
+    INHERIT(slept);
+    INHERIT(left_world);
+    INHERIT(constraint_broke);
 #undef INHERIT
     desc->flags |= base->flags & ~(uint32_t)FW_CLASS_ABSTRACT;
 }

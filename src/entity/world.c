@@ -134,20 +134,21 @@ fw_world *fw_world_create(const fw_world_desc *desc) {
     return world;
 }
 
+void fw_note_for(fw_world *world, fw_entity_record *record, fw_watcher watcher) {
+    if (!record->changed[watcher]) {
+        record->changed[watcher] = true;
+        fw_array_push(&world->changes[watcher], FW_MEM_ENTITIES, record->handle.index);
+    }
+}
+
 void fw_note_change(fw_world *world, fw_entity_record *record) {
     for (int watcher = 0; watcher < FW_WATCHER_COUNT; watcher++) {
-        if (!record->changed[watcher]) {
-            record->changed[watcher] = true;
-            fw_array_push(&world->changes[watcher], FW_MEM_ENTITIES, record->handle.index);
-        }
+        fw_note_for(world, record, (fw_watcher)watcher);
     }
 }
 
 void fw_note_news(fw_world *world, fw_entity_record *record) {
-    if (!record->changed[FW_WATCHER_CLIENTS]) {
-        record->changed[FW_WATCHER_CLIENTS] = true;
-        fw_array_push(&world->changes[FW_WATCHER_CLIENTS], FW_MEM_ENTITIES, record->handle.index);
-    }
+    fw_note_for(world, record, FW_WATCHER_CLIENTS);
 }
 
 void fw_mark_changed(fw_world *world, fw_entity entity) {

@@ -24,6 +24,7 @@ enum {
 typedef enum fw_watcher {
     FW_WATCHER_SPACE,
     FW_WATCHER_CLIENTS,
+    FW_WATCHER_PROPS, // Nobody reads this list until the map has a prop
     FW_WATCHER_COUNT,
 } fw_watcher;
 
@@ -187,6 +188,7 @@ static inline void *fw_field_address(fw_entity_record *record, const fw_class_fi
 }
 
 void fw_note_change(fw_world *world, fw_entity_record *record);
+void fw_note_for(fw_world *world, fw_entity_record *record, fw_watcher watcher);
 
 // models.c: its brush model, or the hulls or triangles of its model file.
 fw_shape fw_shape_of(const fw_world *world, const fw_entity_record *record);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/steps.h"
+#include "base/turn.h"
 #include "entity/trajectory.h"
 #include "flywheel/player.h"
 
@@ -9,6 +10,11 @@
 typedef struct fw_entity_state {
     // With `is_loose`, its pose in its parent's frame, rounded. Clients draw it interpolated.
     fw_pose loose_pose;
+    // For a rigid body those angles are zero and that origin is the place of `pivot`, a point in its own frame. Its
+    // true origin may be far away, where rounding and blending a turn would show.
+    bool tumbles;
+    fw_packed_turn turn;
+    fw_vec3 pivot;
     // Otherwise, exact; while it is still, `from` is that pose. Clients predict it.
     fw_trajectory trajectory;
     bool is_loose, unstoppable;
@@ -27,6 +33,16 @@ typedef struct fw_entity_state {
     int model_shape;    // One more than an fw_model_shape; 0 for a box
     int model_checksum; // Of the model file's solids; 0 while it has none
 } fw_entity_state;
+
+static inline fw_pose fw_pose_about_pivot(fw_vec3 pivot, fw_vec3 place, fw_turn turn) {
+    fw_axes axes = fw_turn_to_axes(turn);
+    return (fw_pose){fw_sub(place, fw_rotate(&axes, pivot)), fw_turn_to_angles(turn)};
+}
+
+static inline fw_pose fw_loose_pose(const fw_entity_state *state) {
+    return state->tumbles ? fw_pose_about_pivot(state->pivot, state->loose_pose.origin, fw_unpack_turn(state->turn))
+                          : state->loose_pose;
+}
 
 // FW_LAYOUT_PLAYER: a player as others see them. Lengths and angles are rounded.
 typedef struct fw_player_state {

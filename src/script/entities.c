@@ -1,4 +1,5 @@
 // Entity values: their fields and their methods.
+#include "flywheel/physics.h"
 #include "flywheel/player.h"
 #include "script/internal.h"
 
@@ -190,6 +191,29 @@ static int damage(lua_State *lua) {
     return 1;
 }
 
+static int push(lua_State *lua) {
+    fw_entity entity = fw_lua_check_entity(lua, 1);
+    fw_vec3 impulse = fw_lua_check_place(lua, 2);
+    bool has_point = !lua_isnoneornil(lua, 3);
+    fw_vec3 point = has_point ? fw_lua_check_place(lua, 3) : impulse;
+    fw_lua_charge(lua, CHANGE_COST);
+    fw_apply_impulse(fw_lua_world(lua), entity, impulse, has_point ? &point : NULL);
+    return 0;
+}
+
+static int physics(lua_State *lua) {
+    fw_physics_state state = fw_physics_of(fw_lua_world(lua), fw_lua_check_entity(lua, 1));
+    if (state.mass == 0) {
+        lua_pushnil(lua);
+        return 1;
+    }
+    lua_pushnumber(lua, state.mass);
+    fw_lua_push_vector(lua, state.velocity);
+    fw_lua_push_vector(lua, state.spin);
+    fw_lua_push_vector(lua, state.center);
+    return 4;
+}
+
 static const fw_player *check_player(lua_State *lua) {
     fw_entity entity = fw_lua_check_entity(lua, 1);
     const fw_player *player = fw_player_of(fw_lua_world(lua), entity);
@@ -229,7 +253,8 @@ void fw_lua_open_entities(lua_State *lua) {
         {"is_valid", is_valid}, {"is_player", is_player}, {"get", get_field}, {"map_key", get_map_key},
         {"remove", remove_entity}, {"fire", fw_lua_fire}, {"connect", fw_lua_connect},
         {"teleport", teleport}, {"move_to", move_to}, {"set_parent", set_parent}, {"bounds", bounds},
-        {"damage", damage}, {"eye", eye}, {"is_pressing", is_pressing}, {"respawn", respawn}, {0},
+        {"damage", damage}, {"eye", eye}, {"is_pressing", is_pressing}, {"respawn", respawn},
+        {"push", push}, {"physics", physics}, {0},
     };
     // clang-format on
     lua_pushlightuserdata(lua, NULL);

@@ -1,1 +1,1 @@
-flywheel_layer(server USES console entity replica sim)
+flywheel_layer(server USES console entity props replica sim)

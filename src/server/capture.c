@@ -105,7 +105,14 @@ static fw_entity_state state_of(const fw_world *world, const fw_entity_record *r
         state.model_shape = common->has_model_shape ? (int)record->model_shape + 1 : 0;
         state.model_checksum = solids ? solids->checksum : 0;
     }
-    if (state.is_loose) {
+    if (state.is_loose && capture->tumbles) {
+        fw_turn turn = fw_angles_to_turn(common->local_pose.angles);
+        fw_axes axes = fw_turn_to_axes(turn);
+        state.tumbles = true;
+        state.turn = fw_pack_turn(turn);
+        state.pivot = fw_bounds_center(common->bounds);
+        state.loose_pose.origin = fw_add(common->local_pose.origin, fw_rotate(&axes, state.pivot));
+    } else if (state.is_loose) {
         state.loose_pose = common->local_pose;
     } else {
         state.trajectory = fw_motion_of(record);

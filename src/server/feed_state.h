@@ -38,6 +38,7 @@ typedef struct fw_capture {
     fw_entity owner;
     int serial;
     bool is_loose;  // It glides without a trajectory
+    bool tumbles;   // As a rigid body
     bool is_pinned; // Every client needs it: a parent or a camera
 } fw_capture;
 

@@ -1,5 +1,5 @@
 // Damage, death and the wait to respawn.
-#include "server/server.h"
+#include "server/props.h"
 
 // Explosions set each other off through this one call.
 enum {
@@ -32,7 +32,11 @@ bool fw_admits(fw_world *world, fw_entity judge, fw_entity other, const fw_damag
 bool fw_deal_damage(fw_world *world, fw_entity victim, const fw_damage *damage) {
     fw_server *server = world->desc.server;
     const fw_entity_record *record = fw_record_of(world, victim);
-    if (!record || record->common.removed || !record->type->desc.damaged || !isfinite(damage->amount)) {
+    if (!record || record->common.removed || !isfinite(damage->amount)) {
+        return false;
+    }
+    if (!record->type->desc.damaged) {
+        fw_knock_prop(world, victim, damage);
         return false;
     }
     if (server->damage_depth == DAMAGE_DEPTH_LIMIT) {
@@ -47,6 +51,7 @@ bool fw_deal_damage(fw_world *world, fw_entity victim, const fw_damage *damage) 
     server->damage_depth++;
     record->type->desc.damaged(fw_self_for(world, record), damage);
     server->damage_depth--;
+    fw_knock_prop(world, victim, damage);
     return true;
 }
 

@@ -1,4 +1,5 @@
 // Players joining, leaving, and being moved by others.
+#include "flywheel/physics.h"
 #include "move/move.h"
 #include "server/server.h"
 
@@ -181,6 +182,9 @@ void fw_teleport(fw_world *world, fw_entity entity, const fw_vec3 *origin, const
     } else if (common && entity.index != 0) {
         fw_set_pose(world, entity,
                     (fw_pose){origin ? *origin : common->pose.origin, angles ? *angles : common->pose.angles});
+        if (velocity) {
+            fw_set_physics_velocity(world, entity, velocity, NULL);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 #include "server/server.h"
 
 #include "move/move.h"
+#include "server/props.h"
 
 enum {
     REQUEST_LIMIT = 65536,
@@ -38,6 +39,12 @@ fw_server *fw_server_create(const fw_server_desc *desc) {
     server->stream_linger = fw_add_convar(
         console, &(fw_convar_desc){"sv_stream_linger", "5", "Seconds that a section is kept after it was last wanted",
                                    FW_CVAR_REPLICATED, .max = 3600});
+    server->props_debug = fw_add_convar(
+        console,
+        &(fw_convar_desc){
+            "phys_debug", "0",
+            "1 draws the hulls, contacts and joints of props; 2 adds masses and surfaces; 3 the other hulls in use",
+            FW_CVAR_CHEAT | FW_CVAR_INTEGER, .max = 3});
     fw_add_convar(console, &(fw_convar_desc){"hostname", "Flywheel", .help = "The server's name"});
     fw_add_move_convars(&server->movement, console);
     fw_add_shot_convars(&server->shots, console);
@@ -98,6 +105,10 @@ void fw_server_end_map(fw_server *server) {
     server->world->ending = true;
     for (uint32_t i = server->players.count; i-- > 0;) {
         fw_server_drop_player(server, server->players.items[i]);
+    }
+    if (server->props) {
+        fw_props_destroy(server->props);
+        server->props = NULL;
     }
     fw_world_destroy(server->world);
     server->world = NULL;
@@ -190,5 +201,5 @@ uint64_t fw_server_state_hash(fw_server *server) {
             hash = fw_hash_value(hash, player->within.items[j].trigger);
         }
     }
-    return hash;
+    return server->props ? fw_rigid_hash(server->props->scene, hash) : hash;
 }

@@ -77,13 +77,14 @@ typedef struct fw_shots {
 typedef struct fw_server {
     fw_server_desc desc;
     fw_convar *tick_rate, *max_players, *start_time, *respawn_time, *command_patience, *developer;
-    fw_convar *stream_linger;
+    fw_convar *stream_linger, *props_debug;
     fw_move_convars movement;
     fw_shots shots;
 
     // Of the running map; `world` is NULL without one.
     fw_world *world;
     fw_space space;
+    struct fw_props *props;               // NULL until the map has a prop
     FW_ARRAY(fw_server_player *) players; // In the order of their entities
     fw_server_player *local_player;
     uint32_t spawns_made;
@@ -193,6 +194,12 @@ void fw_server_finish_movers(fw_server *server);
 void fw_server_catch_up_movers(fw_server *server);
 
 // touches.c
+typedef enum fw_touch_phase {
+    FW_TOUCH_START,
+    FW_TOUCH_ONGOING,
+    FW_TOUCH_END
+} fw_touch_phase;
+void fw_tell_touched(fw_world *world, fw_entity touched, fw_touch_phase phase, fw_entity other);
 void fw_server_run_touches(fw_server *server);
 void fw_end_touches(fw_world *world, fw_server_player *player);
 

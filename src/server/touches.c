@@ -1,5 +1,5 @@
 // Telling triggers and solids who touched them.
-#include "server/server.h"
+#include "server/props.h"
 
 static int place_in(const fw_touch_list *list, fw_entity trigger) {
     for (uint32_t i = 0; i < list->count; i++) {
@@ -10,13 +10,7 @@ static int place_in(const fw_touch_list *list, fw_entity trigger) {
     return -1;
 }
 
-typedef enum touch_phase {
-    TOUCH_START,
-    TOUCH_ONGOING,
-    TOUCH_END
-} touch_phase;
-
-static void tell(fw_world *world, fw_entity touched, touch_phase phase, fw_entity other) {
+void fw_tell_touched(fw_world *world, fw_entity touched, fw_touch_phase phase, fw_entity other) {
     const fw_entity_record *record = fw_record_of(world, touched);
     if (!record || record->common.removed) {
         return;
@@ -32,7 +26,7 @@ static void end_touch(fw_world *world, fw_server_player *player, uint32_t place)
     fw_touch *touch = &player->within.items[place];
     fw_entity trigger = touch->trigger;
     memmove(touch, touch + 1, (--player->within.count - place) * sizeof *touch);
-    tell(world, trigger, TOUCH_END, player->shared.entity);
+    fw_tell_touched(world, trigger, FW_TOUCH_END, player->shared.entity);
 }
 
 void fw_end_touches(fw_world *world, fw_server_player *player) {
@@ -55,9 +49,9 @@ static void run_touches(fw_world *world, fw_server_player *player) {
         fw_touch touch = player->met.items[i];
         if (place_in(&player->within, touch.trigger) < 0) {
             fw_array_push(&player->within, FW_MEM_SERVER, touch);
-            tell(world, touch.trigger, TOUCH_START, entity);
+            fw_tell_touched(world, touch.trigger, FW_TOUCH_START, entity);
         }
-        tell(world, touch.trigger, TOUCH_ONGOING, entity);
+        fw_tell_touched(world, touch.trigger, FW_TOUCH_ONGOING, entity);
         if (!touch.inside) {
             end_touch(world, player, (uint32_t)place_in(&player->within, touch.trigger));
         }
@@ -67,11 +61,11 @@ static void run_touches(fw_world *world, fw_server_player *player) {
     player->course.pusher = FW_NO_ENTITY;
     for (int i = 0; i < player->contacts.touch_count && !player->shared.move.dead; i++) {
         pusher = fw_entity_equal(pusher, player->contacts.touches[i]) ? FW_NO_ENTITY : pusher;
-        tell(world, player->contacts.touches[i], TOUCH_ONGOING, entity);
+        fw_tell_touched(world, player->contacts.touches[i], FW_TOUCH_ONGOING, entity);
     }
     player->contacts.touch_count = 0;
     if (!player->shared.move.dead) {
-        tell(world, pusher, TOUCH_ONGOING, entity);
+        fw_tell_touched(world, pusher, FW_TOUCH_ONGOING, entity);
     }
 }
 
@@ -94,5 +88,5 @@ int fw_find_touchers(const fw_world *world, fw_entity trigger, fw_entity *found,
             found[count - 1] = server->players.items[i]->shared.entity;
         }
     }
-    return count;
+    return fw_find_touching_props(server->props, trigger, found, count, capacity);
 }
