@@ -158,13 +158,35 @@ def machines() -> Iterator[str]:
     yield entity({"classname": "info_target", "targetname": "terrace", "origin": "576 160 144"}, [])
 
 
+def gate() -> Iterator[str]:
+    yield box((-388, -380), (-736, -704), (0, 124), "dev/light")
+    yield box((-388, -380), (-656, -624), (0, 124), "dev/light")
+    yield box((-388, -380), (-704, -656), (108, 124), "dev/light")
+
+
+def props() -> Iterator[str]:
+    """A store of crates and barrels by a gate whose door opens away from its user."""
+
+    def prop(classname: str, model: str, origin: str, **keys: str) -> str:
+        return entity({"classname": classname, "model": f"models/{model}.gltf", "origin": origin, **keys}, [])
+
+    yield prop("prop_door_rotating", "door", "-384 -704 54", spawnflags="8192", speed="150", returndelay="6")
+    yield prop("prop_static", "crate", "-424 -584 24", modelscale="1.5")
+    yield prop("prop_static", "crate", "-424 -584 64", angles="0 25 0")
+    yield prop("prop_static", "crate", "-476 -572 16", angles="0 -15 0")
+    yield prop("prop_static", "barrel", "-416 -768 22")
+    yield prop("prop_static", "barrel", "-456 -784 14", angles="0 30 90")
+    yield prop("prop_dynamic", "ball", "-424 -584 92", health="20")
+
+
 def main() -> None:
-    parts = (courtyard, pool, terrace, crouch_tunnel, jump_boxes, surf_tower, hop_lane, hut, pads)
+    parts = (courtyard, pool, terrace, crouch_tunnel, jump_boxes, surf_tower, hop_lane, hut, gate, pads)
     blocks = [
         "// Game: Generic\n// Format: Standard\n// Made by content/tools/make_start_map.py",
         entity({"classname": "worldspawn", "message": "Playground"}, [text for part in parts for text in part()]),
         entity({"classname": "info_player_start", "origin": "-768 0 0", "angle": "0"}, []),
         *machines(),
+        *props(),
     ]
     path = Path(__file__).resolve().parent.parent / "maps" / "start.map"
     path.write_text("\n".join(blocks) + "\n", encoding="utf-8")

@@ -346,7 +346,7 @@ static void order_entities(compiler *self) {
 static void shade_by_direction(fw_level *level) {
     for (uint32_t i = 0; i < level->vertices.count; i++) {
         fw_vertex *vertex = &level->vertices.items[i];
-        float light = 0.76f + fw_dot(vertex->normal, fw_v3(-0.13f, -0.06f, 0.24f));
+        float light = FW_UNLIT_SHADE + fw_dot(vertex->normal, FW_UNLIT_SHADE_SLOPE);
         memset(vertex->color, (int)(fw_clamp(light, 0, 1) * 255 + 0.5f), 3);
         vertex->color[3] = 255;
     }

@@ -180,6 +180,10 @@ typedef struct fw_light_sample {
     fw_vec3 direction; // Towards the light
 } fw_light_sample;
 
+// In a level with no lighting, a surface has this light, plus its normal times the slope.
+#define FW_UNLIT_SHADE 0.76f
+#define FW_UNLIT_SHADE_SLOPE fw_v3(-0.13f, -0.06f, 0.24f)
+
 // Blends the probes around the point, leaving out those in walls. A level with no light grid is evenly lit.
 fw_light_sample fw_level_light_at(const fw_level *level, fw_vec3 point);
 // From its six axial sides.

@@ -6,6 +6,7 @@
 #include "render/boxes.h"
 #include "render/draw_list.h"
 #include "render/overlay.h"
+#include "render/props.h"
 #include "render/target.h"
 
 struct fw_renderer {
@@ -14,6 +15,7 @@ struct fw_renderer {
     fw_painter painter;
     fw_render_target target;
     fw_box_batch boxes;
+    fw_prop_renderer props;
     fw_overlay overlay;
     fw_render_world *world;
     fw_draw_list list;
@@ -32,6 +34,9 @@ fw_renderer *fw_renderer_create(const fw_renderer_desc *desc, fw_error *error) {
     fw_renderer *renderer = fw_alloc_aligned(FW_MEM_RENDER, sizeof *renderer);
     renderer->desc = *desc;
     renderer->limits = fw_query_gpu_limits();
+    renderer->props.models.vfs = desc->vfs;
+    renderer->props.models.jobs = desc->jobs;
+    renderer->props.models.side_limit = (uint32_t)renderer->limits.texture_side;
     glGenBuffers(1, &renderer->index_buffer);
     if (!fw_painter_init(&renderer->painter, &renderer->limits, error)) {
         fw_renderer_destroy(renderer);
@@ -47,6 +52,7 @@ void fw_renderer_destroy(fw_renderer *renderer) {
     fw_render_world_destroy(renderer->world);
     fw_draw_list_free(&renderer->list);
     fw_box_batch_free(&renderer->boxes);
+    fw_prop_renderer_free(&renderer->props);
     fw_overlay_free(&renderer->overlay);
     fw_render_target_free(&renderer->target);
     fw_painter_free(&renderer->painter);
@@ -64,6 +70,7 @@ static void warm_up(fw_renderer *renderer) {
 
 void fw_renderer_set_level(fw_renderer *renderer, const fw_level *level) {
     fw_render_world_destroy(renderer->world);
+    fw_prop_renderer_clear(&renderer->props);
     renderer->world = NULL;
     if (!level) {
         return;
@@ -117,6 +124,9 @@ static void draw_world(fw_renderer *renderer, const fw_scene *scene, const fw_re
                  GL_STREAM_DRAW);
     glPolygonMode(GL_FRONT_AND_BACK, settings->wireframe ? GL_LINE : GL_FILL);
     fw_box_batch_draw(&renderer->boxes, &renderer->painter, scene, &renderer->view);
+    fw_prop_list_build(&renderer->props.list, &renderer->props.models, renderer->world->level, scene, &renderer->view,
+                       list->cluster);
+    fw_draw_opaque_props(&renderer->props, &renderer->painter, &renderer->view);
     uint32_t next = 0;
     for (; next < list->batches.count && list->batches.items[next].phase < FW_PHASE_SKY_FOG; next++) {
         draw_batch(renderer, scene, &list->batches.items[next]);
@@ -127,6 +137,7 @@ static void draw_world(fw_renderer *renderer, const fw_scene *scene, const fw_re
     for (; next < list->batches.count; next++) {
         draw_batch(renderer, scene, &list->batches.items[next]);
     }
+    fw_draw_blended_props(&renderer->props, &renderer->painter, &renderer->view);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
 

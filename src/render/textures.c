@@ -36,7 +36,7 @@ void fw_textures_free(fw_textures *textures) {
     fw_arena_free(&textures->arena);
 }
 
-static bool find_file(fw_vfs *vfs, const char *name, char path[FW_VFS_PATH_SIZE]) {
+bool fw_find_image_file(fw_vfs *vfs, const char *name, char path[FW_VFS_PATH_SIZE]) {
     size_t stem_length = strlen(name);
     for (size_t i = 0; i < FW_COUNT(extensions); i++) {
         if (fw_name_ends_with(name, extensions[i])) {
@@ -70,7 +70,7 @@ static fw_texture *add_texture(fw_textures *textures, const char *path, bool is_
 
 const fw_texture *fw_textures_find(fw_textures *textures, const char *name, bool needs_mipmaps) {
     char path[FW_VFS_PATH_SIZE];
-    bool has_file = find_file(textures->vfs, name, path);
+    bool has_file = fw_find_image_file(textures->vfs, name, path);
     if (!has_file && !fw_is_grid_image(name)) {
         return NULL;
     }

@@ -43,5 +43,7 @@ const fw_texture *fw_textures_report_missing(fw_textures *textures, const char *
 void fw_textures_start_loading(fw_textures *textures);
 void fw_textures_finish_loading(fw_textures *textures, const char *level_path);
 
+// Tries the name's own extension, then the others that are read.
+bool fw_find_image_file(fw_vfs *vfs, const char *name, char path[FW_VFS_PATH_SIZE]);
 // Levels wider or higher than `side_limit` are left out.
 uint32_t fw_upload_image(const fw_image *image, uint32_t side_limit);

@@ -1,0 +1,172 @@
+#include "render/props.h"
+
+#include <epoxy/gl.h>
+
+enum {
+    FIRST_INSTANCE_ATTRIBUTE = 3,
+    INSTANCE_VECTORS = 6,
+};
+
+// The shaders' sources name the parts in the same order.
+typedef struct inputs {
+    vec4 to_clip[4];
+    vec4 eye; // w: 1 to take texture coordinates from the reflection
+    vec4 color;
+    vec4 rules; // Whether it is lit, the alpha cutoff, the least opacity, and how much of what is behind it covers
+} inputs;
+
+static const char vertex_source[] =
+    "layout(location = 0) in vec3 position;\n"
+    "layout(location = 1) in vec3 normal;\n"
+    "layout(location = 2) in vec2 own_uv;\n"
+    "layout(location = 3) in mat3x4 rows;\n"
+    "layout(location = 6) in vec4 ambient;\n"
+    "layout(location = 7) in vec4 directed;\n"
+    "layout(location = 8) in vec4 direction;\n"
+    "layout(location = 9) in vec4 tint;\n"
+    "uniform vec4 inputs[7];\n"
+    "out vec2 uv;\n"
+    "out vec4 shade;\n"
+    "void main() {\n"
+    "    vec4 eye = inputs[4], color = inputs[5], rules = inputs[6];\n"
+    "    vec3 place = vec4(position, 1) * rows, facing = vec4(normal * ambient.w, 0) * rows;\n"
+    "    vec3 ray = place - eye.xyz, mirrored = reflect(ray * inversesqrt(dot(ray, ray) + 1e-12), facing);\n"
+    "    vec3 light = ambient.rgb + directed.rgb * max(dot(vec4(facing, 1), direction), 0);\n"
+    "    light *= 2 / max(max(light.r, light.g), max(light.b, 2));\n"
+    "    gl_Position = mat4(inputs[0], inputs[1], inputs[2], inputs[3]) * vec4(place, 1);\n"
+    "    uv = mix(own_uv, 0.5 + vec2(0.5, -0.5) * mirrored.yz, eye.w);\n"
+    "    shade = vec4(tint.rgb * color.rgb * mix(vec3(1), light, rules.x), tint.a);\n"
+    "}\n";
+
+static const char fragment_source[] = "uniform sampler2D image;\n"
+                                      "uniform vec4 inputs[7];\n"
+                                      "in vec2 uv;\n"
+                                      "in vec4 shade;\n"
+                                      "out vec4 result;\n"
+                                      "void main() {\n"
+                                      "    vec4 own = texture(image, uv), rules = inputs[6];\n"
+                                      "    own.a *= inputs[5].a;\n"
+                                      "#if TESTED\n"
+                                      "    if (own.a < rules.y) discard;\n"
+                                      "#endif\n"
+                                      "    result = vec4(min(own.rgb * shade.rgb, 1), rules.w) * (max(own.a, rules.z) * shade.a);\n"
+                                      "}\n";
+
+static bool use_program(fw_prop_renderer *props, bool is_tested, const inputs *values) {
+    fw_prop_program *program = &props->programs[is_tested];
+    if (!program->handle && !program->has_failed) {
+        fw_error error;
+        program->handle =
+            fw_link_program(is_tested ? "#define TESTED 1\n" : "#define TESTED 0\n", vertex_source, fragment_source, &error);
+        program->has_failed = !program->handle;
+        if (program->has_failed) {
+            fw_log(FW_LOG_ERROR, "%s", error.message);
+        } else {
+            program->inputs = glGetUniformLocation(program->handle, "inputs");
+        }
+    }
+    if (program->handle) {
+        glUseProgram(program->handle);
+        glUniform4fv(program->inputs, sizeof *values / sizeof(vec4), (const float *)values);
+    }
+    return program->handle;
+}
+
+static void bind_instances(fw_prop_renderer *props, const fw_prop_model *model, const fw_prop_instance *instances,
+                           uint32_t count) {
+    if (!props->instance_buffer) {
+        glGenBuffers(1, &props->instance_buffer);
+    }
+    glBindVertexArray(model->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, props->instance_buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *instances), instances, GL_STREAM_DRAW);
+    for (GLuint i = 0; i <= INSTANCE_VECTORS; i++) {
+        bool is_color = i == INSTANCE_VECTORS;
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
+        const void *offset = (const void *)(i * sizeof(float[4]));
+        glEnableVertexAttribArray(FIRST_INSTANCE_ATTRIBUTE + i);
+        glVertexAttribPointer(FIRST_INSTANCE_ATTRIBUTE + i, 4, is_color ? GL_UNSIGNED_BYTE : GL_FLOAT, is_color,
+                              sizeof *instances, offset);
+        glVertexAttribDivisor(FIRST_INSTANCE_ATTRIBUTE + i, 1);
+    }
+}
+
+static void draw_look(fw_prop_renderer *props, fw_painter *painter, const fw_view *view, const fw_prop_look *look,
+                      uint32_t count) {
+    inputs values = {.eye = {view->eye.x, view->eye.y, view->eye.z, look->is_mirror},
+                     .rules = {look->is_lit && !painter->fullbright, look->alpha_cutoff,
+                               !look->is_blended || look->is_added, !look->is_added}};
+    memcpy(values.to_clip, view->to_clip, sizeof values.to_clip);
+    memcpy(values.color, look->color, sizeof values.color);
+    if (look->indices.count == 0 || !use_program(props, look->alpha_cutoff > 0, &values)) {
+        return;
+    }
+    (look->sides == FW_SIDES_BOTH ? glDisable : glEnable)(GL_CULL_FACE);
+    glCullFace(look->sides == FW_SIDES_BACK ? GL_FRONT : GL_BACK);
+    glBindTexture(GL_TEXTURE_2D,
+                  look->image == FW_LEVEL_NONE ? painter->white : props->models.images.items[look->image].handle);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): likewise
+    const void *offset = (const void *)(look->indices.first * sizeof(uint32_t));
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)look->indices.count, GL_UNSIGNED_INT, offset, (GLsizei)count);
+    painter->stats.draw_calls++;
+    painter->stats.triangles += look->indices.count / 3 * count;
+}
+
+// The painter sets all of this again for each of its own strokes.
+static void set_state(bool blends) {
+    glActiveTexture(GL_TEXTURE0 + FW_IMAGE_UNIT);
+    (blends ? glEnable : glDisable)(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glDepthMask(!blends);
+    glDepthFunc(GL_LEQUAL);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+}
+
+void fw_draw_opaque_props(fw_prop_renderer *props, fw_painter *painter, const fw_view *view) {
+    for (uint32_t i = 0; i < props->list.models_in_view.count; i++) {
+        const fw_prop_model *model = &props->models.by_number.items[props->list.models_in_view.items[i]];
+        set_state(false);
+        bind_instances(props, model, model->in_view.items, model->in_view.count);
+        for (uint32_t look = 0; look < model->look_count; look++) {
+            if (!model->looks[look].is_blended) {
+                draw_look(props, painter, view, &model->looks[look], model->in_view.count);
+            }
+        }
+    }
+}
+
+static bool is_translucent(const fw_prop_instance *instance) {
+    return instance->color[3] < 255;
+}
+
+void fw_draw_blended_props(fw_prop_renderer *props, fw_painter *painter, const fw_view *view) {
+    const fw_prop_instances *all = &props->list.blended;
+    for (uint32_t first = 0, count; first < all->count; first += count) {
+        const fw_prop_instance *run = &all->items[first];
+        const fw_prop_model *model = &props->models.by_number.items[run->model];
+        count = 1;
+        while (first + count < all->count && run[count].model == run->model &&
+               is_translucent(&run[count]) == is_translucent(run)) {
+            count++;
+        }
+        set_state(true);
+        bind_instances(props, model, run, count);
+        for (uint32_t look = 0; look < model->look_count; look++) {
+            if (model->looks[look].is_blended || is_translucent(run)) {
+                draw_look(props, painter, view, &model->looks[look], count);
+            }
+        }
+    }
+}
+
+void fw_prop_renderer_clear(fw_prop_renderer *props) {
+    fw_prop_models_clear(&props->models);
+    fw_prop_list_free(&props->list);
+}
+
+void fw_prop_renderer_free(fw_prop_renderer *props) {
+    fw_prop_renderer_clear(props);
+    glDeleteProgram(props->programs[0].handle);
+    glDeleteProgram(props->programs[1].handle);
+    glDeleteBuffers(1, &props->instance_buffer);
+}
