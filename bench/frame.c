@@ -43,19 +43,6 @@ static bool parse_options(const bench_arguments *arguments, frame_options *optio
     return options->view_count % 5 == 0 && options->frames >= 1 && options->frames <= FRAME_LIMIT;
 }
 
-static bool set_convars(const bench_arguments *arguments, fw_console *console, fw_error *error) {
-    for (int i = 1; i + 1 < arguments->word_count; i++) {
-        const char *word = arguments->words[i];
-        if (word[0] == '+') {
-            fw_convar *convar = fw_find_convar(console, word + 1);
-            if (!convar || !fw_convar_set(convar, arguments->words[++i])) {
-                return fw_fail(error, "cannot set '%s'", word + 1);
-            }
-        }
-    }
-    return true;
-}
-
 static void measure(bench_viewer *viewer, const frame_options *options) {
     for (int i = 0; i < WARM_UP_FRAMES; i++) {
         bench_viewer_draw(viewer);
@@ -92,7 +79,7 @@ static bool view_level(const bench_arguments *arguments, const frame_options *op
                        const fw_level *level, fw_error *error) {
     fw_jobs *jobs = fw_jobs_start(fw_os_core_count() - 1);
     bench_viewer viewer;
-    bool done = bench_viewer_open(&viewer, vfs, jobs, error) && set_convars(arguments, viewer.console, error);
+    bool done = bench_viewer_open(&viewer, vfs, jobs, error) && bench_viewer_set_convars(&viewer, arguments, error);
     if (done) {
         bench_viewer_show(&viewer, level);
         fw_log_drain();

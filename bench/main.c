@@ -16,6 +16,7 @@ static const struct benchmark {
     {"server", "MAP CLIENTS SECONDS [--tickrate N] [--decoders N]", bench_server},
 #ifdef BENCH_HAS_WINDOW
     {"frame", "MAP [X Y Z PITCH YAW] [--frames N] [--png FILE] [+CONVAR VALUE]...", bench_frame},
+    {"stream", "[--speed N] [--seconds N] [--open] [--keep DIR] [+CONVAR VALUE]...", bench_stream},
     {"threads", "MAP BOTS", bench_threads},
 #endif
     {0},

@@ -33,6 +33,19 @@ bool bench_viewer_open(bench_viewer *viewer, fw_vfs *vfs, fw_jobs *jobs, fw_erro
     return viewer->renderer != NULL;
 }
 
+bool bench_viewer_set_convars(bench_viewer *viewer, const bench_arguments *arguments, fw_error *error) {
+    for (int i = 0; i + 1 < arguments->word_count; i++) {
+        const char *word = arguments->words[i];
+        if (word[0] == '+') {
+            fw_convar *convar = fw_find_convar(viewer->console, word + 1);
+            if (!convar || !fw_convar_set(convar, arguments->words[++i])) {
+                return fw_fail(error, "cannot set '%s'", word + 1);
+            }
+        }
+    }
+    return true;
+}
+
 void bench_viewer_show(bench_viewer *viewer, const fw_level *level) {
     fw_renderer_set_level(viewer->renderer, level);
     viewer->models.count = 0;
@@ -56,6 +69,8 @@ void bench_viewer_show(bench_viewer *viewer, const fw_level *level) {
 
 void bench_viewer_draw(bench_viewer *viewer) {
     SDL_PumpEvents();
+    fw_renderer_stream(viewer->renderer, viewer->scene.time - viewer->drawn_time);
+    viewer->drawn_time = viewer->scene.time;
     fw_renderer_draw(viewer->renderer, &viewer->scene, BENCH_VIEW_WIDTH, BENCH_VIEW_HEIGHT);
     SDL_GL_SwapWindow(viewer->window);
     glFinish();

@@ -16,9 +16,12 @@ typedef struct bench_viewer {
     fw_console *console;
     FW_ARRAY(fw_scene_model) models;
     fw_scene scene;
+    double drawn_time; // The scene's, at the last picture
 } bench_viewer;
 
 bool bench_viewer_open(bench_viewer *viewer, fw_vfs *vfs, fw_jobs *jobs, fw_error *error);
+// From the words +CONVAR VALUE.
+bool bench_viewer_set_convars(bench_viewer *viewer, const bench_arguments *arguments, fw_error *error);
 // Puts the brush models where the level has them, and the eye at its first spawn point.
 void bench_viewer_show(bench_viewer *viewer, const fw_level *level);
 // Returns once the picture is on the screen.

@@ -21,6 +21,12 @@ double fw_os_time(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+double fw_os_thread_time(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
 void fw_os_sleep_until(double time) {
     struct timespec wake = {.tv_sec = (time_t)time, .tv_nsec = (long)((time - floor(time)) * 1e9)};
     clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &wake, NULL);

@@ -10,6 +10,8 @@ enum {
 
 // Seconds on a clock that never jumps.
 double fw_os_time(void);
+// Seconds for which the calling thread has run.
+double fw_os_thread_time(void);
 // Returns early if a signal arrives.
 void fw_os_sleep_until(double time);
 int fw_os_core_count(void);

@@ -3,6 +3,7 @@
 
 #include "engine/internal.h"
 #include "formats/level_file.h"
+#include "level/sections.h"
 
 static bool load_map(const fw_engine_call *call) {
     if (call->count == 0 || !*call->arguments[0]) {
@@ -89,6 +90,20 @@ static bool print_state_hash(const fw_engine_call *call) {
     return true;
 }
 
+static bool print_streaming(const fw_engine_call *call) {
+    fw_engine *engine = call->engine;
+    if (!engine->level) {
+        fw_warn("stream_status: no map is loaded");
+        return true;
+    }
+    fw_print("stream_level sections %u by %s", engine->level->sections.count,
+             fw_level_has_visibility(engine->level) ? "visibility" : "distance");
+    if (engine->host.print_streaming && !engine->thread.is_away) {
+        engine->host.print_streaming(engine->host.user);
+    }
+    return true;
+}
+
 static bool trace_world(const fw_engine_call *call) {
     float n[12] = {0};
     if ((call->count != 6 && call->count != 12) || !fw_call_floats(call, 0, n, call->count)) {
@@ -116,6 +131,8 @@ const fw_engine_command fw_general_commands[] = {
     {"mem", "", "print the memory in use, by tag", .run = print_memory},
     {"host_trace", "[FRAMES]", "print every stage of the next frames", .run = trace_stages},
     {"sv_state_hash", "", "print the tick and a hash of the simulation", print_state_hash, .needs = FW_NEEDS_WORLD},
+    {"stream_status", "", "print which of the level's sections are loaded, and their memory", .run = print_streaming,
+     .flags = FW_CVAR_NEEDS_MAP},
     {"trace_world", "SX SY SZ EX EY EZ [MINS MAXS]", "sweep a ray or a box through what is solid to players in the level",
      trace_world, .needs = FW_NEEDS_WORLD},
     {0},

@@ -8,11 +8,15 @@ typedef struct fw_host_hooks {
     void *user;
     // host.requests: once for each request of a kind that the host takes, in order.
     void (*answer_request)(void *user, const fw_request *request);
-    // After that, and the only one that may be NULL: true puts off a quit, and lets the frame go on to be drawn. For a
+    // After that, unless it is NULL: true puts off a quit, and lets the frame go on to be drawn. For a
     // screenshot not yet taken.
     bool (*has_unfinished_work)(void *user);
     // host.resources
     void (*update_resources)(void *user);
+    // The level is about to be freed, so nothing may read it once this returns. May be NULL.
+    void (*release_level)(void *user);
+    // Prints the host's share of `stream_status`. May be NULL.
+    void (*print_streaming)(void *user);
     // render.view. The scene is NULL while no map is loaded.
     void (*draw)(void *user, const fw_scene *scene);
 } fw_host_hooks;

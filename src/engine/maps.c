@@ -24,6 +24,9 @@ void fw_unload_map(fw_engine *engine) {
     if (!engine->level) {
         return;
     }
+    if (engine->host.release_level) {
+        engine->host.release_level(engine->host.user);
+    }
     fw_peers_end_map(&engine->network.peers);
     fw_server_end_map(engine->server);
     fw_scripts_end_map(engine->scripts);

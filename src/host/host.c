@@ -1,5 +1,7 @@
 #include "host/host.h"
 
+#include <inttypes.h>
+
 #include "base/crash.h"
 #include "base/os.h"
 #include "host/events.h"
@@ -96,10 +98,27 @@ static void update_resources(void *user) {
         fw_renderer_set_level(host->renderer, level);
         fw_ui_show_menu(host->ui, false);
     }
+    fw_renderer_stream(host->renderer, fmin(host->frame_seconds, FW_LONGEST_FRAME));
     // With no map there is nothing else to look at.
     if (!level && !fw_engine_map_is_pending(host->engine) && !fw_ui_has_input(host->ui)) {
         fw_router_toggle_menu(&host->events.router);
     }
+}
+
+static void release_level(void *user) {
+    fw_renderer_set_level(((fw_host *)user)->renderer, NULL);
+}
+
+static void print_streaming(void *user) {
+    fw_stream_report report = fw_renderer_stream_report(((fw_host *)user)->renderer);
+    const uint32_t *sections = report.sections;
+    fw_print("stream_sections in_view %u ready %u loading %u lingering %u absent %u", sections[FW_SECTION_IN_VIEW],
+             sections[FW_SECTION_READY], sections[FW_SECTION_LOADING], sections[FW_SECTION_LINGERING],
+             sections[FW_SECTION_ABSENT]);
+    fw_print("stream_gpu bytes %zu peak_bytes %zu texture_bytes %zu banks %u builds %" PRIu64 " drops %" PRIu64
+             " waits %" PRIu64,
+             report.gpu_bytes, report.peak_gpu_bytes, report.texture_bytes, report.banks, report.counts.builds,
+             report.counts.drops, report.counts.waits);
 }
 
 static void measure_window(fw_host *host, int *width, int *height) {
@@ -173,6 +192,8 @@ bool fw_host_open(fw_host *host, fw_engine *engine, const char *title, fw_error 
                                          .answer_request = answer_request,
                                          .has_unfinished_work = has_unfinished_work,
                                          .update_resources = update_resources,
+                                         .release_level = release_level,
+                                         .print_streaming = print_streaming,
                                          .draw = draw,
                                      });
     host->frame_start = fw_os_time() - fw_engine_tick_interval(engine);

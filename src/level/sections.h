@@ -4,8 +4,8 @@
 #include "level/level.h"
 
 enum {
-    FW_SMALL_LEVEL_BYTES = 32 << 20, // Up to this, a level stays whole
-    FW_SECTION_BYTES = 1 << 20,
+    FW_SMALL_LEVEL_BYTES = 16 << 20, // Up to this, a level stays whole
+    FW_SECTION_BYTES = 512 << 10,
     FW_LEVEL_MAX_SECTIONS = 4096, // Sections grow rather than pass this
 };
 

@@ -1,2 +1,2 @@
 pkg_check_modules(RENDER_LIBRARIES REQUIRED IMPORTED_TARGET epoxy cglm)
-flywheel_layer(render USES base console vfs level formats LIBRARIES PkgConfig::RENDER_LIBRARIES)
+flywheel_layer(render USES base console vfs level stream formats LIBRARIES PkgConfig::RENDER_LIBRARIES)

@@ -49,8 +49,8 @@ static void find_potentially_visible(fw_draw_list *list, const fw_render_world *
     fw_range surfaces = level->models.items[0].surfaces;
     list->potentially_visible.count = 0;
     for (uint32_t i = surfaces.first; i < surfaces.first + surfaces.count; i++) {
-        if (marks[i] && world->pieces[i]) {
-            fw_array_push(&list->potentially_visible, FW_MEM_RENDER, world->pieces[i]);
+        if (marks[i]) {
+            fw_array_push(&list->potentially_visible, FW_MEM_RENDER, i);
         }
     }
     list->cluster = cluster;
@@ -75,12 +75,6 @@ static uint32_t fog_of(const fw_draw_list *list, const fw_render_world *world, c
     return is_fog(world, surface->fog) ? surface->fog : list->eye_fog;
 }
 
-static float distance_to_bounds(fw_vec3 point, const fw_bounds *bounds) {
-    return fw_distance(point, fw_v3(fw_clamp(point.x, bounds->min.x, bounds->max.x),
-                                    fw_clamp(point.y, bounds->min.y, bounds->max.y),
-                                    fw_clamp(point.z, bounds->min.z, bounds->max.z)));
-}
-
 // Roughly STEPS_PER_OCTAVE * log2(distance), from a float's own bits.
 static uint64_t distance_step(float distance) {
     float clamped = fw_clamp(distance, 1, 1e9f);
@@ -101,10 +95,13 @@ static void add_piece(fw_draw_list *list, const fw_render_world *world, const fw
     }
     const fw_surface *surface = &world->level->surfaces.items[piece->surface];
     const fw_look *look = &world->looks[surface->material];
-    float distance = distance_to_bounds(view->eye, &piece->bounds);
+    float distance = fw_distance_to_bounds(view->eye, &piece->bounds);
+    if (distance > list->drawn_distance && surface->section > 0) {
+        return;
+    }
     list->surface_count++;
     uint32_t fog = fog_of(list, world, surface);
-    uint32_t group = surface->material + 4099 * (instance + 1) + 262147 * (fog + 1) + 1048583 * surface->section;
+    uint32_t group = surface->material + 4099 * (instance + 1) + 262147 * (fog + 1) + 1048583 * piece->bank;
     fw_draw_item item = {(uint64_t)(group & 0xffffff) << KEY_GROUP_SHIFT, piece, instance};
     if (look->is_sky) {
         if (!list->sky || distance < list->sky_distance) {
@@ -164,7 +161,7 @@ static void sort_items(fw_draw_list *list) {
 }
 
 static bool can_join(const fw_batch *a, const fw_batch *b) {
-    return a->phase == b->phase && a->material == b->material && a->section == b->section && a->fog == b->fog &&
+    return a->phase == b->phase && a->material == b->material && a->bank == b->bank && a->fog == b->fog &&
            a->instance == b->instance;
 }
 
@@ -172,7 +169,7 @@ static void append_to_batches(fw_draw_list *list, const fw_render_world *world, 
     const fw_surface *surface = &world->level->surfaces.items[item->piece->surface];
     fw_batch batch = {.phase = (fw_draw_phase)(item->key >> KEY_PHASE_SHIFT),
                       .material = surface->material,
-                      .section = surface->section,
+                      .bank = item->piece->bank,
                       .fog = fog_of(list, world, surface),
                       .instance = item->instance,
                       .indices = {.first = list->indices.count}};
@@ -190,17 +187,29 @@ static void append_to_batches(fw_draw_list *list, const fw_render_world *world, 
     list->batches.items[list->batches.count - 1].indices.count += count;
 }
 
-void fw_draw_list_build(fw_draw_list *list, const fw_render_world *world, const fw_scene *scene, const fw_view *view,
-                        const fw_render_settings *settings) {
-    uint32_t cluster = settings->no_vis ? FW_LEVEL_NONE : fw_level_cluster_at(world->level, view->eye);
+fw_outlook fw_draw_list_aim(fw_draw_list *list, const fw_render_world *world, const fw_view *view,
+                            const fw_render_settings *settings) {
+    uint32_t cluster = settings->no_vis            ? FW_LEVEL_NONE
+                       : world->section_count == 1 ? fw_level_cluster_at(world->level, view->eye)
+                                                   : fw_nearest_cluster(world->level, view->eye);
     if (!list->has_cluster || (cluster != list->cluster && !settings->lock_pvs)) {
         find_potentially_visible(list, world, cluster);
     }
+    fw_outlook outlook = {.eye = view->eye, .cluster = list->cluster, .distance = settings->stream_distance};
+    memcpy(outlook.sides, view->sides, sizeof outlook.sides);
+    list->drawn_distance = fw_drawn_distance(world->level, outlook.cluster, outlook.distance);
+    return outlook;
+}
+
+void fw_draw_list_build(fw_draw_list *list, const fw_render_world *world, const fw_scene *scene, const fw_view *view) {
     list->items.count = list->batches.count = list->indices.count = list->surface_count = 0;
     list->sky = NULL;
     list->eye_fog = fog_at(world, view->eye);
     for (uint32_t i = 0; i < list->potentially_visible.count; i++) {
-        add_piece(list, world, view, list->potentially_visible.items[i], FW_LEVEL_NONE, false);
+        const fw_piece *piece = world->pieces[list->potentially_visible.items[i]];
+        if (piece) {
+            add_piece(list, world, view, piece, FW_LEVEL_NONE, false);
+        }
     }
     for (uint32_t i = 0; i < scene->model_count; i++) {
         add_model(list, world, view, &scene->models[i], i);

@@ -14,7 +14,7 @@ typedef enum fw_draw_phase {
 // Surfaces that one draw call a pass covers.
 typedef struct fw_batch {
     fw_draw_phase phase;
-    uint32_t material, section, fog;
+    uint32_t material, bank, fog;
     uint32_t instance; // Among the scene's models, or FW_LEVEL_NONE for the world
     fw_range indices;
 } fw_batch;
@@ -32,17 +32,19 @@ typedef struct fw_draw_list {
     const fw_look *sky; // The nearest in view, or NULL
     uint32_t surface_count;
 
-    FW_ARRAY(const fw_piece *) potentially_visible;
+    FW_ARRAY(uint32_t) potentially_visible; // Surfaces
     bool has_cluster;
     uint32_t cluster;
     FW_ARRAY(bool) surface_marks;
     FW_ARRAY(fw_draw_item) items, spare_items;
-    float sky_distance;
+    float sky_distance, drawn_distance;
     uint32_t eye_fog;
 } fw_draw_list;
 
 // Forgets the previous world, and makes room for all of this one.
 void fw_draw_list_reset(fw_draw_list *list, const fw_render_world *world);
-void fw_draw_list_build(fw_draw_list *list, const fw_render_world *world, const fw_scene *scene, const fw_view *view,
-                        const fw_render_settings *settings);
+// Chooses the cluster and the distance, and gives what the streamer must have in place before the list is built.
+fw_outlook fw_draw_list_aim(fw_draw_list *list, const fw_render_world *world, const fw_view *view,
+                            const fw_render_settings *settings);
+void fw_draw_list_build(fw_draw_list *list, const fw_render_world *world, const fw_scene *scene, const fw_view *view);
 void fw_draw_list_free(fw_draw_list *list);

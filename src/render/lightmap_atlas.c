@@ -74,11 +74,11 @@ static void copy_lightmap(const fw_level *level, const fw_lightmap *lightmap, fw
     }
 }
 
-fw_lightmap_atlas fw_build_lightmap_atlas(const fw_level *level, uint32_t section, uint32_t side_limit) {
+fw_lightmap_atlas fw_build_lightmap_atlas(const fw_level *level, uint32_t side_limit) {
     fw_atlas_place *places = FW_NEW_ARRAY(FW_MEM_RENDER, fw_atlas_place, level->lightmaps.count);
     for (uint32_t i = 0; i < level->surfaces.count; i++) {
         const fw_surface *surface = &level->surfaces.items[i];
-        if (surface->section == section && surface->lightmap != FW_LEVEL_NONE) {
+        if (surface->lightmap != FW_LEVEL_NONE) {
             places[surface->lightmap].is_placed = true;
         }
     }

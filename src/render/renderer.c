@@ -75,11 +75,35 @@ void fw_renderer_set_level(fw_renderer *renderer, const fw_level *level) {
     if (!level) {
         return;
     }
-    renderer->world =
-        fw_render_world_start(level, renderer->desc.vfs, renderer->desc.jobs, (uint32_t)renderer->limits.texture_side);
+    float distance = fw_read_render_settings(renderer->desc.console, &renderer->limits).stream_distance;
+    renderer->world = fw_render_world_start(level, renderer->desc.vfs, renderer->desc.jobs,
+                                            (uint32_t)renderer->limits.texture_side, distance);
     fw_draw_list_reset(&renderer->list, renderer->world);
     warm_up(renderer);
     fw_render_world_finish(renderer->world);
+}
+
+void fw_renderer_stream(fw_renderer *renderer, double seconds) {
+    if (renderer->world) {
+        fw_stream_settings settings = fw_read_stream_settings(renderer->desc.console);
+        fw_streamer_work(renderer->world->streamer, &settings, seconds);
+    }
+}
+
+void fw_renderer_relight(fw_renderer *renderer, const fw_level *newer, const uint32_t *sections, uint32_t count) {
+    fw_streamer_switch_level(renderer->world->streamer, newer);
+    renderer->world->level = newer;
+    for (uint32_t i = 0; i < count; i++) {
+        fw_streamer_rebuild(renderer->world->streamer, sections[i]);
+    }
+}
+
+fw_stream_report fw_renderer_stream_report(const fw_renderer *renderer) {
+    return renderer->world ? fw_render_world_report(renderer->world) : (fw_stream_report){0};
+}
+
+fw_section_state fw_renderer_section_state(const fw_renderer *renderer, uint32_t section) {
+    return fw_streamer_state(renderer->world->streamer, section);
 }
 
 static fw_fog describe_fog(const fw_render_world *world, uint32_t index, const fw_scene_model *model) {
@@ -98,10 +122,10 @@ static void draw_batch(fw_renderer *renderer, const fw_scene *scene, const fw_ba
     bool has_fog = batch->fog != FW_LEVEL_NONE;
     fw_fog fog = has_fog ? describe_fog(world, batch->fog, model) : (fw_fog){0};
     fw_stroke stroke = {.view = &view,
-                        .mesh = &world->sections[batch->section].mesh,
+                        .mesh = &world->banks.all.items[batch->bank].mesh,
                         .range = batch->indices,
                         .index_buffer = renderer->index_buffer,
-                        .atlas = world->sections[batch->section].atlas,
+                        .atlas = world->banks.all.items[batch->bank].atlas,
                         .look = look,
                         .tint = model ? model->color : NULL,
                         .fog = has_fog && batch->phase == FW_PHASE_BLENDED ? &fog : NULL};
@@ -117,7 +141,8 @@ static void draw_batch(fw_renderer *renderer, const fw_scene *scene, const fw_ba
 
 static void draw_world(fw_renderer *renderer, const fw_scene *scene, const fw_render_settings *settings) {
     fw_draw_list *list = &renderer->list;
-    fw_draw_list_build(list, renderer->world, scene, &renderer->view, settings);
+    fw_streamer_look(renderer->world->streamer, fw_draw_list_aim(list, renderer->world, &renderer->view, settings));
+    fw_draw_list_build(list, renderer->world, scene, &renderer->view);
     renderer->painter.stats.surfaces = list->surface_count;
     glBindBuffer(GL_COPY_WRITE_BUFFER, renderer->index_buffer);
     glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(list->indices.count * sizeof(uint32_t)), list->indices.items,

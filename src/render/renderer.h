@@ -5,6 +5,7 @@
 #include "flywheel/console.h"
 #include "level/level.h"
 #include "level/scene.h"
+#include "stream/streamer.h"
 #include "vfs/vfs.h"
 
 typedef struct fw_renderer fw_renderer;
@@ -27,9 +28,27 @@ void fw_renderer_add_convars(fw_console *console);
 fw_renderer *fw_renderer_create(const fw_renderer_desc *desc, fw_error *error);
 void fw_renderer_destroy(fw_renderer *renderer);
 
-// Replaces all that was built for the previous level, which may already have been freed. NULL leaves nothing to draw.
-// It returns with every texture in place.
+// Replaces all that was built for the previous level. Workers may be reading that, so it must be freed only after this.
+// NULL leaves nothing to draw. It returns with section 0 and its textures in place.
 void fw_renderer_set_level(fw_renderer *renderer, const fw_level *level);
+// Once a frame, `seconds` after the last: loads what the last picture may lead to, and drops what it has left behind.
+void fw_renderer_stream(fw_renderer *renderer, double seconds);
+// Goes on with `newer`, which may differ only in its lightmaps and its vertices' light, and builds these sections
+// again. Each is drawn as it was until its successor is in place. The older level may be freed after this.
+void fw_renderer_relight(fw_renderer *renderer, const fw_level *newer, const uint32_t *sections, uint32_t count);
+
+typedef struct fw_stream_report {
+    uint32_t sections[FW_SECTION_STATE_COUNT]; // How many are in each state
+    uint32_t section_count, banks;
+    size_t gpu_bytes, peak_gpu_bytes; // Of the level: its meshes, lightmaps and textures
+    size_t texture_bytes;
+    fw_stream_counts counts;
+} fw_stream_report;
+
+// Zeros with no level.
+fw_stream_report fw_renderer_stream_report(const fw_renderer *renderer);
+fw_section_state fw_renderer_section_state(const fw_renderer *renderer, uint32_t section);
+
 // Fills the window's framebuffer, of this size in pixels. The scene's labels are left to the UI.
 void fw_renderer_draw(fw_renderer *renderer, const fw_scene *scene, int width, int height);
 fw_render_stats fw_renderer_stats(const fw_renderer *renderer);

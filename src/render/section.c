@@ -1,15 +1,19 @@
 #include "render/section.h"
 
-#include <epoxy/gl.h>
-
 #include "render/animation.h"
 #include "render/lightmap_atlas.h"
 
 #define FLAT_TOLERANCE 0.1f
 
+// Where a surface's lightmap starts, in texels, and how many of those make one unit of the coordinates.
+typedef struct light_mapping {
+    bool is_placed;
+    float x, y, width, height;
+} light_mapping;
+
 static void convert_vertices(const fw_level *level, const fw_surface *surface, const fw_look *look,
-                             const fw_lightmap_atlas *atlas, fw_mesh_vertex *out) {
-    bool has_lightmap = surface->lightmap != FW_LEVEL_NONE && atlas->places[surface->lightmap].is_placed;
+                             light_mapping mapping, fw_mesh_vertex *out) {
+    bool has_lightmap = mapping.is_placed;
     // In a level with lightmaps, a script that goes without one means to be unlit.
     bool is_vertex_lit =
         !has_lightmap && (!look->is_scripted || level->lightmaps.count == 0 || surface->lightmap != FW_LEVEL_NONE);
@@ -28,11 +32,8 @@ static void convert_vertices(const fw_level *level, const fw_surface *surface, c
         }
         if (has_lightmap) {
             const fw_lightmap *lightmap = &level->lightmaps.items[surface->lightmap];
-            fw_atlas_place place = atlas->places[surface->lightmap];
-            out->lightmap_uv[0] =
-                ((float)place.x + in->lightmap_uv[0] * (float)lightmap->width) / (float)atlas->image.width;
-            out->lightmap_uv[1] =
-                ((float)place.y + in->lightmap_uv[1] * (float)lightmap->height) / (float)atlas->image.height;
+            out->lightmap_uv[0] = (mapping.x + in->lightmap_uv[0] * (float)lightmap->width) / mapping.width;
+            out->lightmap_uv[1] = (mapping.y + in->lightmap_uv[1] * (float)lightmap->height) / mapping.height;
         }
     }
 }
@@ -109,48 +110,62 @@ static fw_plane find_plane(const fw_level *level, const fw_surface *surface) {
     return is_flat ? (fw_plane){normal, distance - FLAT_TOLERANCE} : (fw_plane){0};
 }
 
-fw_section_build fw_build_section(const fw_level *level, const fw_look *looks, uint32_t section, uint32_t side_limit) {
-    fw_lightmap_atlas atlas = fw_build_lightmap_atlas(level, section, side_limit);
-    fw_section_build build = {.atlas = atlas.image};
-    for (uint32_t i = 0; i < level->surfaces.count; i++) {
-        const fw_surface *surface = &level->surfaces.items[i];
-        const fw_look *look = &looks[surface->material];
-        if (surface->section != section || surface->indices.count == 0 || (look->pass_count == 0 && !look->is_sky)) {
-            continue;
-        }
-        fw_piece piece = {.surface = i, .first_vertex = build.vertices.count};
-        fw_array_reserve(&build.vertices, FW_MEM_RENDER, (size_t)build.vertices.count + surface->vertices.count);
-        fw_mesh_vertex *vertices = build.vertices.items + piece.first_vertex;
-        build.vertices.count += surface->vertices.count;
-        convert_vertices(level, surface, look, &atlas, vertices);
+static void add_piece(fw_section_build *build, const fw_level *level, const fw_look *looks, uint32_t index,
+                      light_mapping mapping) {
+    const fw_surface *surface = &level->surfaces.items[index];
+    const fw_look *look = &looks[surface->material];
+    fw_piece piece = {.surface = index, .first_vertex = build->vertices.count};
+    fw_array_reserve(&build->vertices, FW_MEM_RENDER, (size_t)build->vertices.count + surface->vertices.count);
+    fw_mesh_vertex *vertices = build->vertices.items + piece.first_vertex;
+    build->vertices.count += surface->vertices.count;
+    convert_vertices(level, surface, look, mapping, vertices);
 
-        float reach = fw_material_reach(look->desc);
-        if (look->desc->billboard != FW_BILLBOARD_NONE) {
-            reach += make_billboards(look->desc->billboard, vertices, surface->vertices.count);
-        } else if (reach == 0 && look->desc->sides == FW_SIDES_FRONT) {
-            piece.plane = find_plane(level, surface);
-        }
-        piece.bounds = fw_bounds_expand(surface->bounds, reach);
-        fw_array_push(&build.pieces, FW_MEM_RENDER, piece);
+    float reach = fw_material_reach(look->desc);
+    if (look->desc->billboard != FW_BILLBOARD_NONE) {
+        reach += make_billboards(look->desc->billboard, vertices, surface->vertices.count);
+    } else if (reach == 0 && look->desc->sides == FW_SIDES_FRONT) {
+        piece.plane = find_plane(level, surface);
+    }
+    piece.bounds = fw_bounds_expand(surface->bounds, reach);
+    fw_array_push(&build->pieces, FW_MEM_RENDER, piece);
+}
+
+static fw_section_build build_whole(const fw_level *level, const fw_look *looks, const fw_section_plan *plan) {
+    fw_lightmap_atlas atlas = fw_build_lightmap_atlas(level, plan->side_limit);
+    fw_section_build build = {.atlas = atlas.image};
+    for (uint32_t i = 0; i < plan->surfaces->count; i++) {
+        uint32_t lightmap = level->surfaces.items[plan->drawn_surfaces[i]].lightmap;
+        fw_atlas_place place = lightmap == FW_LEVEL_NONE ? (fw_atlas_place){0} : atlas.places[lightmap];
+        add_piece(&build, level, looks, plan->drawn_surfaces[i],
+                  (light_mapping){place.is_placed, (float)place.x, (float)place.y, (float)atlas.image.width,
+                                  (float)atlas.image.height});
     }
     fw_free(atlas.places);
     return build;
 }
 
-fw_gpu_section fw_upload_section(fw_section_build *build) {
-    fw_gpu_section section = {.atlas = fw_upload_image(&build->atlas, UINT32_MAX),
-                              .pieces = build->pieces.items,
-                              .piece_count = build->pieces.count};
-    fw_mesh_upload(&section.mesh, build->vertices.items, build->vertices.count);
-    fw_array_free(&build->vertices);
-    fw_free(build->atlas.pixels);
-    *build = (fw_section_build){0};
-    return section;
+fw_section_build fw_build_section(const fw_level *level, const fw_look *looks, const fw_section_plan *plan,
+                                  uint32_t section, uint32_t tile_limit) {
+    if (plan->tile_side == 0) {
+        return build_whole(level, looks, plan);
+    }
+    const uint32_t *surfaces = plan->drawn_surfaces + plan->surfaces[section].first;
+    uint32_t count = plan->surfaces[section].count;
+    fw_section_build build = {.places = FW_NEW_ARRAY(FW_MEM_RENDER, fw_tile_place, count)};
+    build.atlas =
+        fw_pack_lightmap_tiles(&(fw_tile_request){level, surfaces, count, plan->tile_side, tile_limit}, build.places);
+    for (uint32_t i = 0; i < count; i++) {
+        fw_tile_place place = build.places[i];
+        add_piece(&build, level, looks, surfaces[i],
+                  (light_mapping){place.tile != FW_LEVEL_NONE, place.x, place.y, 1, 1});
+    }
+    return build;
 }
 
-void fw_gpu_section_free(fw_gpu_section *section) {
-    fw_mesh_free(&section->mesh);
-    glDeleteTextures(1, &section->atlas);
-    fw_free(section->pieces);
-    *section = (fw_gpu_section){0};
+void fw_section_build_free(fw_section_build *build) {
+    fw_array_free(&build->vertices);
+    fw_array_free(&build->pieces);
+    fw_free(build->atlas.pixels);
+    fw_free(build->places);
+    *build = (fw_section_build){0};
 }

@@ -6,6 +6,7 @@
 #include "render/renderer.h"
 
 #define NEUTRAL_GAMMA 2.2f
+#define USUAL_LINGER 5.0f
 
 enum {
     SAVED = FW_CVAR_ARCHIVE | FW_CVAR_INTEGER,
@@ -47,6 +48,31 @@ static const fw_convar_desc convars[] = {
      .help = "Keep the potentially visible set as it is while the eye moves.",
      .flags = CHEAT,
      .max = 1},
+    {.name = "r_streaming",
+     .initial = "1",
+     .help = "Load a large level's sections as they are wanted. 0 keeps them all on the GPU.",
+     .flags = SAVED,
+     .max = 1},
+    {.name = "r_stream_budget",
+     .initial = "1",
+     .help = "Milliseconds a frame after which no further piece of a section is uploaded ahead of need.",
+     .flags = FW_CVAR_ARCHIVE,
+     .max = 100},
+    {.name = "r_stream_distance",
+     .initial = "8192",
+     .help = "How far a large level with no visibility data is drawn in full.",
+     .flags = FW_CVAR_ARCHIVE,
+     .min = 512,
+     .max = 4194304},
+    {.name = "r_stream_workers",
+     .initial = "0",
+     .help = "Threads that only build sections. 0 leaves that to the engine's workers.",
+     .flags = SAVED,
+     .max = 16},
+    {.name = "r_stream_delay",
+     .initial = "0",
+     .help = "Seconds added to every build of a section or a texture, to try a slow machine.",
+     .max = 10},
 };
 
 void fw_renderer_add_convars(fw_console *console) {
@@ -93,9 +119,20 @@ fw_render_settings fw_read_render_settings(const fw_console *console, const fw_g
                    .mipmaps = is_on(console, "mat_mipmaptextures")},
         .samples = samples > 1 ? samples : 1,
         .gamma_exponent = fw_convar_float(fw_find_convar(console, "mat_monitorgamma")) / NEUTRAL_GAMMA,
+        .stream_distance = fw_convar_float(fw_find_convar(console, "r_stream_distance")),
         .no_vis = is_on(console, "r_novis"),
         .lock_pvs = is_on(console, "r_lockpvs"),
         .wireframe = is_on(console, "mat_wireframe"),
         .fullbright = is_on(console, "mat_fullbright"),
     };
+}
+
+fw_stream_settings fw_read_stream_settings(const fw_console *console) {
+    // That one is the engine's, which a renderer may be without.
+    const fw_convar *linger = fw_find_convar(console, "sv_stream_linger");
+    return (fw_stream_settings){.budget = fw_convar_float(fw_find_convar(console, "r_stream_budget")) / 1000,
+                                .linger = linger ? fw_convar_float(linger) : USUAL_LINGER,
+                                .delay = fw_convar_float(fw_find_convar(console, "r_stream_delay")),
+                                .workers = fw_convar_int(fw_find_convar(console, "r_stream_workers")),
+                                .keeps_all = !is_on(console, "r_streaming")};
 }

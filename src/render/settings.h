@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flywheel/console.h"
+#include "stream/streamer.h"
 
 // What the graphics driver offers.
 typedef struct fw_gpu_limits {
@@ -18,8 +19,10 @@ typedef struct fw_render_settings {
     fw_texture_filter filter;
     int samples;          // 1 without multisampling
     float gamma_exponent; // Colours are raised to this power
+    float stream_distance;
     bool no_vis, lock_pvs, wireframe, fullbright;
 } fw_render_settings;
 
 fw_gpu_limits fw_query_gpu_limits(void);
 fw_render_settings fw_read_render_settings(const fw_console *console, const fw_gpu_limits *limits);
+fw_stream_settings fw_read_stream_settings(const fw_console *console);

@@ -63,6 +63,7 @@ static fw_texture *add_texture(fw_textures *textures, const char *path, bool is_
     fw_texture *texture = fw_arena_alloc(&textures->arena, sizeof *texture);
     texture->path = fw_arena_strdup(&textures->arena, path);
     texture->is_generated = is_generated;
+    texture->number = textures->all.count;
     fw_name_map_set(&textures->by_name, texture->path, textures->all.count);
     fw_array_push(&textures->all, FW_MEM_RENDER, texture);
     return texture;
@@ -121,9 +122,7 @@ static bool read_image(fw_textures *textures, const char *path, fw_image *image,
     return decoded;
 }
 
-static void decode_texture(void *user, uint32_t index) {
-    fw_textures *textures = user;
-    fw_texture *texture = textures->all.items[index];
+void fw_texture_decode(fw_textures *textures, fw_texture *texture) {
     texture->width = texture->height = FW_GENERATED_IMAGE_SPAN;
     fw_error error;
     if (texture->is_stand_in) {
@@ -135,13 +134,22 @@ static void decode_texture(void *user, uint32_t index) {
     } else if (read_image(textures, texture->path, &texture->image, &error)) {
         texture->width = texture->image.width;
         texture->height = texture->image.height;
+        texture->decoded_bytes = (size_t)texture->width * texture->height * 4;
     } else {
-        fw_warn("%s", error.message);
+        if (!texture->is_damaged) {
+            fw_warn("%s", error.message);
+        }
+        texture->is_damaged = true;
         texture->image = fw_generate_checker_image();
     }
     bool too_large = texture->width > textures->side_limit || texture->height > textures->side_limit;
     fw_image_add_mipmaps(&texture->image, texture->needs_mipmaps || too_large ? UINT32_MAX : FEWEST_LEVELS);
     atomic_store(&texture->is_decoded, true);
+}
+
+static void decode_texture(void *user, uint32_t index) {
+    fw_textures *textures = user;
+    fw_texture_decode(textures, textures->all.items[index]);
 }
 
 void fw_textures_start_loading(fw_textures *textures) {
@@ -166,19 +174,109 @@ uint32_t fw_upload_image(const fw_image *image, uint32_t side_limit) {
     return handle;
 }
 
+static bool is_too_large(fw_image level, uint32_t side_limit) {
+    return level.width > side_limit || level.height > side_limit;
+}
+
+static size_t size_on_gpu(const fw_image *image, uint32_t side_limit) {
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < image->levels; i++) {
+        fw_image level = fw_image_level(image, i);
+        bytes += is_too_large(level, side_limit) ? 0 : (size_t)level.width * level.height * 4;
+    }
+    return bytes;
+}
+
+static uint32_t first_level(const fw_image *image, uint32_t side_limit) {
+    uint32_t first = 0;
+    while (is_too_large(fw_image_level(image, first), side_limit)) {
+        first++;
+    }
+    return first;
+}
+
+static void make_room(fw_texture *texture, uint32_t side_limit) {
+    uint32_t first = texture->next_level = first_level(&texture->image, side_limit);
+    texture->next_row = 0;
+    glGenTextures(1, &texture->handle);
+    glBindTexture(GL_TEXTURE_2D, texture->handle);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    for (uint32_t i = first; i < texture->image.levels; i++) {
+        fw_image level = fw_image_level(&texture->image, i);
+        glTexImage2D(GL_TEXTURE_2D, (GLint)(i - first), GL_RGBA8, (GLsizei)level.width, (GLsizei)level.height, 0,
+                     GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    }
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, (GLint)(texture->image.levels - first - 1));
+}
+
+static void send_rows(fw_texture *texture, uint32_t side_limit, size_t bytes) {
+    uint32_t first = first_level(&texture->image, side_limit);
+    glBindTexture(GL_TEXTURE_2D, texture->handle);
+    for (size_t sent = 0; sent < bytes && texture->next_level < texture->image.levels;) {
+        fw_image level = fw_image_level(&texture->image, texture->next_level);
+        size_t row_size = (size_t)level.width * 4, affordable = (bytes - sent - 1) / row_size + 1;
+        uint32_t left = level.height - texture->next_row, rows = affordable < left ? (uint32_t)affordable : left;
+        glTexSubImage2D(GL_TEXTURE_2D, (GLint)(texture->next_level - first), 0, (GLint)texture->next_row,
+                        (GLsizei)level.width, (GLsizei)rows, GL_RGBA, GL_UNSIGNED_BYTE,
+                        level.pixels + row_size * texture->next_row);
+        sent += row_size * rows;
+        texture->next_level += rows == left;
+        texture->next_row = rows == left ? 0 : texture->next_row + rows;
+    }
+}
+
+static void free_image(fw_texture *texture) {
+    fw_free(texture->image.pixels);
+    texture->image = (fw_image){0};
+}
+
+bool fw_texture_upload(fw_textures *textures, fw_texture *texture, size_t bytes) {
+    if (texture->handle) {
+        send_rows(texture, textures->side_limit, bytes);
+    } else {
+        texture->gpu_bytes = size_on_gpu(&texture->image, textures->side_limit);
+        textures->gpu_bytes += texture->gpu_bytes;
+        if (texture->gpu_bytes <= bytes) {
+            texture->handle = fw_upload_image(&texture->image, textures->side_limit);
+            texture->next_level = texture->image.levels;
+        } else {
+            make_room(texture, textures->side_limit);
+        }
+    }
+    if (texture->next_level < texture->image.levels) {
+        return false;
+    }
+    free_image(texture);
+    return true;
+}
+
+size_t fw_texture_next_allocation(const fw_textures *textures, const fw_texture *texture) {
+    return texture->handle ? 0 : size_on_gpu(&texture->image, textures->side_limit);
+}
+
+void fw_texture_unload(fw_textures *textures, fw_texture *texture) {
+    glDeleteTextures(1, &texture->handle);
+    free_image(texture);
+    textures->gpu_bytes -= texture->gpu_bytes;
+    atomic_fetch_sub(&textures->decoded_bytes, texture->decoded_bytes);
+    texture->gpu_bytes = texture->decoded_bytes = texture->handle = 0;
+    atomic_store(&texture->is_decoded, false);
+}
+
 static void upload_decoded(fw_textures *textures) {
     for (uint32_t i = 0; i < textures->all.count; i++) {
         fw_texture *texture = textures->all.items[i];
         if (!texture->handle && atomic_load(&texture->is_decoded)) {
-            texture->handle = fw_upload_image(&texture->image, textures->side_limit);
-            fw_free(texture->image.pixels);
-            texture->image = (fw_image){0};
+            fw_texture_upload(textures, texture, SIZE_MAX);
         }
     }
 }
 
-static void warn_of_missing(const fw_textures *textures, const char *level_path) {
+void fw_textures_warn_of_missing(const fw_textures *textures, const char *level_path) {
     uint32_t count = textures->missing.count;
+    if (count == 0) {
+        return;
+    }
     fw_string names = {0};
     for (uint32_t i = 0; i < count && i < MISSING_NAMES_SHOWN; i++) {
         fw_string_format(&names, "%s%s", i ? ", " : "", textures->missing.items[i]);
@@ -196,7 +294,5 @@ void fw_textures_finish_loading(fw_textures *textures, const char *level_path) {
     } while (fw_jobs_help(textures->jobs, &textures->decoding));
     fw_jobs_wait(textures->jobs, &textures->decoding);
     upload_decoded(textures);
-    if (textures->missing.count > 0) {
-        warn_of_missing(textures, level_path);
-    }
+    fw_textures_warn_of_missing(textures, level_path);
 }

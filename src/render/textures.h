@@ -12,10 +12,14 @@ typedef struct fw_texture {
     uint32_t handle;
     uint32_t width, height; // In the texels that a level's coordinates count
     const char *path;
+    uint32_t number; // In `all`
     bool is_generated, is_stand_in, needs_mipmaps;
+    bool is_damaged;
     uint32_t tint;  // Of a stand-in
     fw_image image; // From decoding until upload
     atomic_bool is_decoded;
+    size_t decoded_bytes, gpu_bytes;
+    uint32_t next_level, next_row; // Of the image, for the upload
 } fw_texture;
 
 typedef struct fw_textures {
@@ -30,6 +34,7 @@ typedef struct fw_textures {
     fw_texture *checker;
     fw_job_group decoding;
     atomic_size_t decoded_bytes;
+    size_t gpu_bytes;
 } fw_textures;
 
 void fw_textures_init(fw_textures *textures, fw_vfs *vfs, fw_jobs *jobs, uint32_t side_limit);
@@ -45,5 +50,16 @@ void fw_textures_finish_loading(fw_textures *textures, const char *level_path);
 
 // Tries the name's own extension, then the others that are read.
 bool fw_find_image_file(fw_vfs *vfs, const char *name, char path[FW_VFS_PATH_SIZE]);
+
+// Instead of those two, these load textures one at a time. Any thread may decode.
+void fw_texture_decode(fw_textures *textures, fw_texture *texture);
+// Sends about `bytes` more of it. True once it is whole.
+bool fw_texture_upload(fw_textures *textures, fw_texture *texture, size_t bytes);
+// What the next call of that will allocate on the GPU.
+size_t fw_texture_next_allocation(const fw_textures *textures, const fw_texture *texture);
+// From any state after decoding. It can then be decoded again.
+void fw_texture_unload(fw_textures *textures, fw_texture *texture);
+void fw_textures_warn_of_missing(const fw_textures *textures, const char *level_path);
+
 // Levels wider or higher than `side_limit` are left out.
 uint32_t fw_upload_image(const fw_image *image, uint32_t side_limit);

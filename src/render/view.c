@@ -2,6 +2,8 @@
 
 #include <cglm/mat4.h>
 
+#include "stream/wants.h"
+
 #define NEAR_DISTANCE 3.0f
 
 static void set_row(mat4 matrix, int row, fw_vec3 direction, float constant) {
@@ -67,13 +69,5 @@ fw_view fw_view_of_screen(void) {
 }
 
 bool fw_view_sees(const fw_view *view, const fw_bounds *bounds) {
-    for (int i = 0; i < 4; i++) {
-        fw_vec3 normal = view->sides[i].normal;
-        fw_vec3 furthest = {normal.x > 0 ? bounds->max.x : bounds->min.x, normal.y > 0 ? bounds->max.y : bounds->min.y,
-                            normal.z > 0 ? bounds->max.z : bounds->min.z};
-        if (fw_dot(normal, furthest) < view->sides[i].distance) {
-            return false;
-        }
-    }
-    return true;
+    return fw_sides_admit(view->sides, bounds);
 }

@@ -1,25 +1,37 @@
-// All that the renderer has built for a level.
+// All that the renderer has built for a level, and the device that the streamer fills.
 #pragma once
 
-#include "render/section.h"
+#include "render/banks.h"
 #include "render/sky.h"
+#include "stream/streamer.h"
+
+typedef struct fw_render_section {
+    fw_section_build build; // A worker's, and then on its way into `arriving`
+    fw_lease arriving, lease;
+    fw_piece *pieces;
+    uint32_t piece_count;
+} fw_render_section;
 
 typedef struct fw_render_world {
     const fw_level *level;
     fw_arena arena;
     fw_textures textures;
     const fw_look *looks;
-    fw_gpu_section *sections;
+    fw_section_plan plan;
+    fw_banks banks;
+    fw_render_section *sections;
     uint32_t section_count;
     const fw_piece **pieces; // For each surface; NULL if it is never drawn or its section is not there
     fw_sky sky;
-    fw_section_build *builds; // From the workers, until they are uploaded
-    fw_job_group building;
+    fw_streamer *streamer;
+    size_t peak_bytes;
 } fw_render_world;
 
-// Reads the scripts, and sets the workers to build the sections and decode the textures.
-fw_render_world *fw_render_world_start(const fw_level *level, fw_vfs *vfs, fw_jobs *jobs, uint32_t side_limit);
+// Reads the scripts, and sets the workers to build section 0 and decode its textures.
+fw_render_world *fw_render_world_start(const fw_level *level, fw_vfs *vfs, fw_jobs *jobs, uint32_t side_limit,
+                                       float distance);
 // Waits for the workers, and uploads what they made.
 void fw_render_world_finish(fw_render_world *world);
-// It does not read the level.
+// Waits for builds that are reading the level.
 void fw_render_world_destroy(fw_render_world *world);
+fw_stream_report fw_render_world_report(const fw_render_world *world);

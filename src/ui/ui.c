@@ -7,6 +7,7 @@
 #include "ui/net_graph.h"
 #include "ui/news.h"
 #include "ui/painter.h"
+#include "ui/stream_map.h"
 
 enum {
     FONT_SIZE_LIMIT = 16 << 20,
@@ -15,7 +16,7 @@ enum {
 
 struct fw_ui {
     fw_ui_desc desc;
-    fw_convar *crosshair, *scale;
+    fw_convar *crosshair, *scale, *stream_overlay;
     bool console_open, menu_open;
     bool unsettled; // A panel has just opened or been clicked, and its widgets have yet to take the keyboard
     bool reopened;  // The menu is to forget where its keyboard focus was
@@ -54,6 +55,7 @@ fw_ui *fw_ui_create(fw_console *console) {
                                        });
     fw_hud_add_convars(&ui->hud, console);
     fw_net_graph_add_convar(&ui->net_graph, console);
+    ui->stream_overlay = fw_stream_map_add_convar(console);
     return ui;
 }
 
@@ -142,6 +144,9 @@ static void run_panels(fw_ui *ui, const fw_scene *scene, float seconds) {
     fw_gui_begin_frame(ui->gui, &ui->input);
     if (scene) {
         fw_hud_show_labels(scene, ui->desc.renderer);
+    }
+    if (scene && fw_convar_bool(ui->stream_overlay)) {
+        fw_stream_map_show(ui->desc.renderer, fw_engine_level(ui->desc.engine), scene->eye, scale);
     }
     fw_show_chat(ui->desc.engine, &ui->input, scale);
     float top = 0;
@@ -242,7 +247,8 @@ void fw_ui_draw(fw_ui *ui, const fw_scene *scene, double seconds) {
         if (scene && fw_convar_bool(ui->crosshair)) {
             fw_paint_crosshair(width, height, wanted_scale(ui));
         }
-        if (fw_hud_is_empty(&ui->hud, scene) && !fw_has_news(ui->desc.engine) && !ui->net_graph.is_running) {
+        if (fw_hud_is_empty(&ui->hud, scene) && !fw_has_news(ui->desc.engine) && !ui->net_graph.is_running &&
+            !fw_convar_bool(ui->stream_overlay)) {
             return;
         }
     }

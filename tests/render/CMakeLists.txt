@@ -1,6 +1,6 @@
 if(TARGET flywheel_render)
   pkg_check_modules(RENDER_TEST_LIBRARIES REQUIRED IMPORTED_TARGET sdl2 epoxy)
-  flywheel_tests(flywheel_render PkgConfig::RENDER_TEST_LIBRARIES)
+  flywheel_tests(flywheel_render bench_palace PkgConfig::RENDER_TEST_LIBRARIES)
   # Under another name, Mesa's software rasteriser gets the whole programs that a GPU does.
   # Mesa leaks a byte over that setting, so leaks are left to the plain run.
   add_test(NAME render/materials_test_with_whole_programs COMMAND render_materials_test)

@@ -49,7 +49,7 @@ static void strong_quake_3_light_keeps_its_hue(void **state) {
     assert_middle(s, 255, 128, 64);
 }
 
-static void each_section_has_its_own_mesh_and_atlas(void **state) {
+static void each_section_has_its_own_surfaces_and_light(void **state) {
     studio *s = *state;
     add_image(s, "wall.tga", WHITE);
     fw_array_push(&s->level->sections, FW_MEM_LEVEL, (fw_section){0});
@@ -397,7 +397,7 @@ int main(void) {
         studio_test(an_image_stands_upright_and_only_its_front_shows),
         studio_test(light_comes_from_the_lightmap_or_else_the_vertices),
         studio_test(strong_quake_3_light_keeps_its_hue),
-        studio_test(each_section_has_its_own_mesh_and_atlas),
+        studio_test(each_section_has_its_own_surfaces_and_light),
         studio_test(missing_textures_are_checkers_with_one_warning),
         studio_test(an_uncompiled_levels_missing_textures_are_greyish_and_differ),
         studio_test(a_corrupt_image_is_named_and_the_level_still_draws),

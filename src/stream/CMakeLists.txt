@@ -1,0 +1,1 @@
+flywheel_layer(stream USES base level)
