@@ -13,6 +13,7 @@ BOTTOM, PARAPET, SKY = -192, 256, 1280
 POOL_X, POOL_Y, POOL_FLOOR = (256, 768), (-768, -384), -128
 TOWER_TOP = 512
 TELEPORTER, JUMP_PAD = ((16, 80), (-304, -240)), ((-352, -288), (128, 192))
+DOOR_SOUNDS = {"noise1": "door/move", "noise2": "door/stop"}
 
 
 def brush(faces: list[Face], textures: list[str]) -> str:
@@ -136,11 +137,13 @@ def pads() -> Iterator[str]:
 def machines() -> Iterator[str]:
     """A button opens the hut, whose teleporter leads to the tower. A lift and a jump pad lead to the terrace."""
     yield entity(
-        {"classname": "func_door", "targetname": "hut_door", "angle": "-2", "lip": "1", "speed": "150", "wait": "4"},
+        {"classname": "func_door", "targetname": "hut_door", "angle": "-2", "lip": "1", "speed": "150", "wait": "4"}
+        | DOOR_SOUNDS,
         [box((-92, -84), (-304, -240), (0, 104), "dev/blue")],
     )
     yield entity(
-        {"classname": "func_button", "spawnflags": "1280", "lip": "2", "OnPressed": "hut_door,Open,,0,-1"},
+        {"classname": "func_button", "spawnflags": "1280", "lip": "2", "OnPressed": "hut_door,Open,,0,-1"}
+        | {"sounds": "1"},
         [box((-104, -96), (-220, -196), (48, 72), "dev/green")],
     )
     yield entity({"classname": "trigger_teleport", "target": "tower_top"}, [box(*TELEPORTER, (2, 64), "trigger")])
@@ -148,7 +151,8 @@ def machines() -> Iterator[str]:
         {"classname": "info_teleport_destination", "targetname": "tower_top", "origin": f"-1024 1040 {TOWER_TOP}"}, []
     )
     yield entity(
-        {"classname": "func_door", "targetname": "lift", "spawnflags": "1024", "angle": "-1", "lip": "8", "wait": "2"},
+        {"classname": "func_door", "targetname": "lift", "spawnflags": "1024", "angle": "-1", "lip": "8", "wait": "2"}
+        | DOOR_SOUNDS,
         [box((512, 640), (-256, -128), (-136, 8), "dev/light", "dev/green")],
     )
     yield entity(
@@ -179,6 +183,19 @@ def props() -> Iterator[str]:
     yield prop("prop_dynamic", "ball", "-424 -584 92", health="20")
 
 
+def ambience() -> Iterator[str]:
+    """Wind, which is stronger on the tower, the pool's lapping, and the teleporter's hum."""
+    for sound, origin, volume, radius in (
+        ("wind", "0 0 64", "1", ""),
+        ("wind", f"-1024 960 {TOWER_TOP + 128}", "4", "1100"),
+        ("water", "512 -576 8", "6", "900"),
+        ("hum", "48 -272 32", "5", "700"),
+    ):
+        reach = {"radius": radius} if radius else {"spawnflags": "1", "pitch": "80"}
+        keys = {"classname": "ambient_generic", "message": f"ambient/{sound}", "origin": origin, "health": volume}
+        yield entity(keys | reach, [])
+
+
 def main() -> None:
     parts = (courtyard, pool, terrace, crouch_tunnel, jump_boxes, surf_tower, hop_lane, hut, gate, pads)
     blocks = [
@@ -187,6 +204,7 @@ def main() -> None:
         entity({"classname": "info_player_start", "origin": "-768 0 0", "angle": "0"}, []),
         *machines(),
         *props(),
+        *ambience(),
     ]
     path = Path(__file__).resolve().parent.parent / "maps" / "start.map"
     path.write_text("\n".join(blocks) + "\n", encoding="utf-8")

@@ -17,6 +17,7 @@
 #include "flywheel/physics.h"
 #include "flywheel/player.h"
 #include "flywheel/shot.h"
+#include "flywheel/sound.h"
 #include "flywheel/trace.h"
 #include "flywheel/world.h"
 

@@ -46,7 +46,7 @@ typedef struct fw_game_event {
     const char *text; ///< NULL arrives as ""
     fw_color color;
     float values[8];
-    /// An effect rather than news: it goes only to clients that may see `origin`, may be lost, and is heard at
+    /// An effect rather than news: it goes only to clients that may see or hear it, may be lost, and is heard at
     /// `render.start` when the picture of others has come to its tick.
     bool temporary;
 } fw_game_event;

@@ -23,12 +23,32 @@ typedef struct ambient_sound {
     const char *sound, *source;
     float volume, pitch, radius, fade_in, fade_out;
     int phase;
+    fw_entity sounding; // What it was last played from
 } ambient_sound;
+
+static fw_entity source_of(fw_self self) {
+    fw_entity source = fw_find(self.world, ((const ambient_sound *)self.data)->source, NULL);
+    return fw_entity_is_none(source) ? self.entity : source;
+}
+
+// A volume of zero would mean the default.
+static fw_sound sound_of(fw_self self, float fade_time) {
+    const ambient_sound *ambient = self.data;
+    return (fw_sound){
+        .name = ambient->sound,
+        .entity = ambient->sounding,
+        .everywhere = has_flag(self, HEARD_EVERYWHERE),
+        .volume = fw_clamp(ambient->volume / FULL_VOLUME, 1e-3f, 1),
+        .pitch = fw_clamp(ambient->pitch, 1, HIGHEST_PITCH) / NORMAL_PITCH,
+        .radius = fw_max(ambient->radius, 1),
+        .repeat = has_flag(self, NOT_LOOPED) ? FW_SOUND_ONCE : FW_SOUND_LOOP,
+        .fade = fade_time,
+    };
+}
 
 static void announce(fw_self self, float fade_time) {
     const ambient_sound *ambient = self.data;
-    fw_entity source = fw_find(self.world, ambient->source, NULL);
-    source = fw_entity_is_none(source) ? self.entity : source;
+    fw_entity source = source_of(self);
     fw_emit_event(self.world,
                   &(fw_game_event){
                       .name = "ambient_sound",
@@ -43,33 +63,32 @@ static void announce(fw_self self, float fade_time) {
                   });
 }
 
-static void start(fw_self self, fw_entity activator, float fade_time) {
+static void start(fw_self self, float fade_time) {
     ambient_sound *ambient = self.data;
     bool is_looping = ambient->phase >= PLAYING && !has_flag(self, NOT_LOOPED);
     if (!*ambient->sound || (is_looping && ambient->phase == PLAYING)) {
         return;
     }
-    if (!is_looping) {
-        fw_post_entity_request(self, "play_sound", ambient->sound, activator);
-    }
+    ambient->sounding = is_looping ? ambient->sounding : source_of(self);
+    fw_sound sound = sound_of(self, fade_time);
+    fw_play_sound(self.world, &sound);
     fw_cancel_think(self);
     ambient->phase = PLAYING;
     announce(self, fade_time);
 }
 
-static void stop(fw_self self, fw_entity activator, float fade_time) {
+static void stop(fw_self self, float fade_time) {
     ambient_sound *ambient = self.data;
     fw_cancel_think(self);
     if (ambient->phase < PLAYING) {
         ambient->phase = SILENT;
         return;
     }
+    fw_stop_sound(self.world, ambient->sounding, ambient->sound, fade_time);
     ambient->phase = fade_time > 0 ? FADING_OUT : SILENT;
     announce(self, fade_time);
     if (fade_time > 0) {
         fw_think_after(self, fade_time);
-    } else {
-        fw_post_entity_request(self, "stop_sound", ambient->sound, activator);
     }
 }
 
@@ -84,24 +103,26 @@ static void activate(fw_self self) {
 static void think(fw_self self) {
     const ambient_sound *ambient = self.data;
     if (ambient->phase == ABOUT_TO_START) {
-        start(self, FW_NO_ENTITY, ambient->fade_in);
+        start(self, ambient->fade_in);
     } else {
-        stop(self, FW_NO_ENTITY, 0);
+        stop(self, 0);
     }
 }
 
 static void destroy(fw_self self) {
     if (!has_flag(self, NOT_LOOPED)) {
-        stop(self, FW_NO_ENTITY, 0);
+        stop(self, 0);
     }
 }
 
 static void play_sound(fw_self self, const fw_signal *signal) {
-    start(self, signal->activator, ((const ambient_sound *)self.data)->fade_in);
+    (void)signal;
+    start(self, ((const ambient_sound *)self.data)->fade_in);
 }
 
 static void stop_sound(fw_self self, const fw_signal *signal) {
-    stop(self, signal->activator, ((const ambient_sound *)self.data)->fade_out);
+    (void)signal;
+    stop(self, ((const ambient_sound *)self.data)->fade_out);
 }
 
 // The server does not know when a sound that is not looped has ended, so toggling always plays it.
@@ -114,15 +135,17 @@ static void toggle_sound(fw_self self, const fw_signal *signal) {
 }
 
 static void fade_in(fw_self self, const fw_signal *signal) {
-    start(self, signal->activator, signal->value.number);
+    start(self, signal->value.number);
 }
 
 static void fade_out(fw_self self, const fw_signal *signal) {
-    stop(self, signal->activator, signal->value.number);
+    stop(self, signal->value.number);
 }
 
 static void announce_change(fw_self self) {
     if (((const ambient_sound *)self.data)->phase == PLAYING) {
+        fw_sound sound = sound_of(self, 0);
+        fw_change_sound(self.world, &sound);
         announce(self, 0);
     }
 }
@@ -130,13 +153,13 @@ static void announce_change(fw_self self) {
 static void set_volume(fw_self self, const fw_signal *signal) {
     ambient_sound *ambient = self.data;
     if (signal->value.number <= 0) {
-        stop(self, signal->activator, 0);
+        stop(self, 0);
         return;
     }
     ambient->volume = signal->value.number;
     announce_change(self);
     if (ambient->phase != PLAYING) {
-        start(self, signal->activator, 0);
+        start(self, 0);
     }
 }
 
@@ -151,6 +174,7 @@ static const fw_field fields[] = {
     FW_FLOAT(ambient_sound, fade_in, .key = "fadeinsecs", .help = "Seconds that PlaySound takes to reach its volume"),
     FW_FLOAT(ambient_sound, fade_out, .key = "fadeoutsecs", .help = "Seconds that StopSound takes"),
     FW_INT(ambient_sound, phase, .flags = FW_READ_ONLY, .help = "0 silent, 1 about to start, 2 playing, 3 fading out"),
+    FW_ENTITY(ambient_sound, sounding, .flags = FW_READ_ONLY),
     FW_SPAWNFLAG(HEARD_EVERYWHERE, "Heard everywhere"),
     FW_SPAWNFLAG(STARTS_SILENT, "Starts silent"),
     FW_SPAWNFLAG(NOT_LOOPED, "Not looped: it starts silent, and each PlaySound plays it once"),
@@ -176,7 +200,7 @@ static const fw_field fields[] = {
 
 static const fw_class description = {
     .name = "ambient_generic",
-    .help = "Asks for a sound to play and to stop. Each change is also the event `ambient_sound`, with the sound as "
+    .help = "Plays a sound, once or in a loop. Each change is also the event `ambient_sound`, with the sound as "
             "`text`, its source as `other`, and the values volume (0 to 1), pitch (a factor), radius (0 for "
             "everywhere), looped, and the seconds that the change takes.",
     .size = sizeof(ambient_sound),

@@ -36,6 +36,12 @@ static void leave_explosion(fw_self self, fw_vec3 origin, fw_entity breaker) {
     fw_fire_at(self.world, explosion, "Explode", &(fw_signal){.activator = breaker}, 0);
 }
 
+static const char *breaking_sound(int material) {
+    static const char *const sounds[] = {"break/glass", "break/wood",  "break/metal", "impact/soft",
+                                         "break/stone", "break/stone", "break/metal"};
+    return (size_t)material < sizeof sounds / sizeof *sounds ? sounds[material] : "break/stone";
+}
+
 static void shatter(fw_self self, fw_entity breaker) {
     fw_breakable *breakable = self.data;
     if (common_of(self)->removed || breakable->material == UNBREAKABLE_GLASS) {
@@ -48,7 +54,7 @@ static void shatter(fw_self self, fw_entity breaker) {
     fw_set_solid(self.world, self.entity, FW_SOLID_NOT);
     fw_set_visible(self.world, self.entity, false);
     fw_fire_output(self, &breakable->on_break, breaker, FW_NO_VALUE);
-    fw_post_entity_request(self, "play_sound", "break", breaker);
+    fw_play_sound(self.world, &(fw_sound){breaking_sound(breakable->material), .origin = fw_bounds_center(bounds)});
     fw_emit_event(self.world, &(fw_game_event){
                                   .name = "break",
                                   .entity = self.entity,
@@ -206,9 +212,10 @@ static const fw_class classes[] = {
     {
         .name = "func_breakable",
         .base = "breakable_base",
-        .help = "Brushes that break when their `health` is used up; with none, damage does nothing. Breaking asks for "
-                "the sound `break`, and is the event `break`, with `model` as `text` and the values material and the "
-                "size along x, y and z.",
+        .help =
+            "Brushes that break when their `health` is used up; with none, damage does nothing. Breaking plays "
+            "its material's sound, and is the event `break`, with `model` as `text` and the values material and the "
+            "size along x, y and z.",
         FW_FIELDS(brush_fields),
         .flags = FW_CLASS_BRUSH,
         .spawn = brush_spawn,

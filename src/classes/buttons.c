@@ -38,11 +38,11 @@ static float or_else(float value, float fallback) {
     return value != 0 ? value : fallback;
 }
 
-static void click(fw_self self, int sound, fw_entity activator) {
+static void click(fw_self self, const char *kind, int sound) {
     if (sound > 0) {
         char name[32];
-        snprintf(name, sizeof name, "Buttons.snd%d", sound);
-        fw_start_sound(self, name, activator);
+        snprintf(name, sizeof name, "%s%d", kind, sound);
+        fw_start_sound(self, name, FW_SOUND_ONCE);
     }
 }
 
@@ -58,7 +58,7 @@ static void press(fw_self self, bool in, fw_entity activator) {
     if (!b->locked && b->in != in) {
         b->activator = activator;
         travel(self, in);
-        click(self, b->sound, activator);
+        click(self, "buttons/button", b->sound);
         fw_fire_output(self, &b->on_pressed, activator, FW_NO_VALUE);
     }
 }
@@ -94,7 +94,7 @@ static bool usable(fw_self self) {
 static void use(fw_self self, const fw_signal *signal) {
     button *b = self.data;
     if (b->locked) {
-        click(self, b->locked_sound, signal->activator);
+        click(self, "buttons/locked", b->locked_sound);
         fw_fire_output(self, &b->on_use_locked, signal->activator, FW_NO_VALUE);
     }
     work(self, signal->activator);
@@ -152,8 +152,10 @@ static const fw_field fields[] = {
     FW_FLOAT(button, wait, .key = "wait", .initial = DEFAULT_WAIT,
              .help = "Seconds until it comes out again; 0 means 1, and -1 stays in"),
     FW_FLOAT(button, lip, .key = "lip", .initial = DEFAULT_LIP, .help = "How much of it stays out; 0 means 4"),
-    FW_INT(button, sound, .key = "sounds", .help = "N plays `Buttons.sndN` at a press; 0 is silent"),
-    FW_INT(button, locked_sound, .key = "locked_sound", .help = "The same for a use while it is locked"),
+    FW_INT(button, sound, .key = "sounds",
+           .help = "N plays `buttons/buttonN` at a press, or else a built-in click; 0 is silent"),
+    FW_INT(button, locked_sound, .key = "locked_sound",
+           .help = "The same with `buttons/lockedN` for a use while it is locked"),
     FW_SPAWNFLAG(STAYS_PUT, "Does not move"),
     FW_SPAWNFLAG(TOGGLES, "Stays in until it is pressed again"),
     FW_SPAWNFLAG(TOUCH_PRESSES, "A touch presses it"),

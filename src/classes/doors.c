@@ -44,6 +44,7 @@ typedef struct door {
     float speed, wait, lip, distance, damage;
     bool force_closed, starts_open;
     const char *moving_sound, *stop_sound, *closing_sound, *closed_sound, *locked_sound;
+    bool loops_sound;
 
     bool open; // Or on its way there
     bool locked;
@@ -73,9 +74,9 @@ static bool is_moving(fw_self self) {
     return common_of(self)->moving;
 }
 
-static void sound(fw_self self, const char *name) {
+static void sound(fw_self self, const char *name, fw_sound_repeat repeat) {
     if (!has_flag(self, SILENT)) {
-        fw_start_sound(self, name, ((door *)self.data)->activator);
+        fw_start_sound(self, name, repeat);
     }
 }
 
@@ -106,14 +107,14 @@ static void set_open(fw_self self, bool open, fw_entity activator) {
     d->activator = activator;
     fw_cancel_think(self);
     head_for_end(self);
-    sound(self, travel_sound(d));
+    sound(self, travel_sound(d), d->loops_sound ? FW_SOUND_LOOP : FW_SOUND_AS_MARKED);
     fw_fire_output(self, open ? &d->on_open : &d->on_close, activator, FW_NO_VALUE);
 }
 
 static void arrived(fw_self self) {
     door *d = self.data;
     end_travel_sound(self);
-    sound(self, !d->open && *d->closed_sound ? d->closed_sound : d->stop_sound);
+    sound(self, !d->open && *d->closed_sound ? d->closed_sound : d->stop_sound, FW_SOUND_ONCE);
     if (!d->open) {
         d->side = 1;
     } else if (d->wait >= 0 && !has_door_flag(self, TOGGLES)) {
@@ -179,7 +180,7 @@ static void work_group(fw_self self, bool open, fw_entity activator) {
 static void refuse(fw_self self, fw_entity activator) {
     door *d = self.data;
     d->next_rattle = fw_tick(self.world) + fw_ticks_in(self.world, RATTLE_PERIOD);
-    sound(self, d->locked_sound);
+    sound(self, d->locked_sound, FW_SOUND_ONCE);
     fw_fire_output(self, &d->on_locked_use, activator, FW_NO_VALUE);
 }
 
@@ -361,6 +362,7 @@ static const fw_field door_fields[] = {
     FW_BOOL(door, force_closed, .key = "forceclosed", .help = "It does not turn back when blocked"),
     FW_BOOL(door, starts_open, .key = "spawnpos", .help = "It starts open"),
     FW_STRING(door, moving_sound, .key = "noise1", .help = "The sound of moving"),
+    FW_BOOL(door, loops_sound, .key = "loopmovesound", .help = "It repeats even if its file has no loop points"),
     FW_STRING(door, stop_sound, .key = "noise2", .help = "The sound of stopping"),
     FW_STRING(door, closing_sound, .key = "startclosesound", .help = "Instead of `noise1` when it closes"),
     FW_STRING(door, closed_sound, .key = "closesound", .help = "Instead of `noise2` when it has closed"),
@@ -391,7 +393,6 @@ static const fw_field door_fields[] = {
     FW_TICK(door, next_rattle, .flags = FW_READ_ONLY),
     FW_STROKE_FIELDS(door),
     FW_UNUSED_KEY("ignoredebris"),
-    FW_UNUSED_KEY("loopmovesound"),
     FW_UNUSED_KEY("unlocked_sound"),
     FW_UNUSED_KEY("locked_sentence"),
     FW_UNUSED_KEY("unlocked_sentence"),
@@ -432,10 +433,10 @@ static const fw_field prop_fields[] = {
     FW_INT(door, first_place, .key = "spawnpos", .help = "It starts 0 closed, 1 open forward, 2 open backward, 3 ajar"),
     FW_ANGLES(door, ajar, .key = "ajarangles", .help = "Its angles when it starts ajar"),
     FW_STRING(door, partner, .key = "slavename", .help = "Other doors that answer a use with it"),
-    FW_STRING(door, moving_sound, .key = "soundmoveoverride", .help = "The sound of moving"),
-    FW_STRING(door, stop_sound, .key = "soundopenoverride", .help = "The sound of stopping"),
+    FW_STRING(door, moving_sound, .key = "soundmoveoverride", .initial_text = "door/start", .help = "The sound of moving"),
+    FW_STRING(door, stop_sound, .key = "soundopenoverride", .initial_text = "door/stop", .help = "The sound of stopping"),
     FW_STRING(door, closed_sound, .key = "soundcloseoverride", .help = "Instead of that when it has closed"),
-    FW_STRING(door, locked_sound, .key = "soundlockedoverride", .help = "The sound of trying it while it is locked"),
+    FW_STRING(door, locked_sound, .key = "soundlockedoverride", .initial_text = "button/locked", .help = "The sound of trying it while it is locked"),
     FW_SPAWNFLAG(PROP_STARTS_OPEN, "Starts open"),
     FW_SPAWNFLAG(PROP_USE_CLOSES, "The use key closes it too"),
     FW_SPAWNFLAG(PROP_IGNORES_USE, "The use key passes it by"),

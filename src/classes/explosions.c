@@ -144,7 +144,7 @@ static void explode(fw_self self, const fw_signal *signal) {
                       .values = {source.magnitude, source.radius, has_flag(self, EXPLOSION_NO_FIREBALL) ? 0.0f : 1.0f},
                   });
     if (!has_flag(self, EXPLOSION_SILENT)) {
-        fw_post_entity_request(self, "play_sound", "explosion", signal->activator);
+        fw_play_sound(self.world, &(fw_sound){"explosion", .origin = source.origin, .radius = 4000, .priority = 10});
     }
     if (!has_flag(self, NO_DAMAGE)) {
         hurt_victims(self, &source);
@@ -163,7 +163,7 @@ static const fw_field explosion_fields[] = {
     FW_SPAWNFLAG(NO_DAMAGE, "No damage or knockback"),
     FW_SPAWNFLAG(EXPLOSION_REPEATS, "Stays, to explode again"),
     FW_SPAWNFLAG(EXPLOSION_NO_FIREBALL, "No fireball"),
-    FW_SPAWNFLAG(EXPLOSION_SILENT, "Does not ask for the sound `explosion`"),
+    FW_SPAWNFLAG(EXPLOSION_SILENT, "Does not play the sound `explosion`"),
     FW_INPUT("Explode", FW_TYPE_NONE, explode, .help = "Sets it off"),
     FW_UNUSED_KEY("fireballsprite"),
     FW_UNUSED_KEY("ignoredClass"),

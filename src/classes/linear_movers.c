@@ -31,7 +31,7 @@ static void go_to(fw_self self, float position, fw_entity activator) {
         return;
     }
     if (!mover->under_way) {
-        fw_start_sound(self, mover->start_sound, activator);
+        fw_start_sound(self, mover->start_sound, FW_SOUND_AS_MARKED);
     }
     mover->goal = position;
     mover->under_way = true;
@@ -43,7 +43,7 @@ static void arrived(fw_self self) {
     linear_mover *mover = self.data;
     mover->under_way = false;
     fw_end_sound(self, mover->start_sound);
-    fw_start_sound(self, mover->stop_sound, mover->activator);
+    fw_start_sound(self, mover->stop_sound, FW_SOUND_ONCE);
     if (mover->goal == 0 || mover->goal == 1) {
         fw_fire_output(self, mover->goal == 1 ? &mover->on_fully_open : &mover->on_fully_closed, mover->activator,
                        FW_NO_VALUE);

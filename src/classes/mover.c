@@ -62,16 +62,12 @@ void fw_crush(fw_self self, fw_entity victim, float amount) {
     }
 }
 
-void fw_start_sound(fw_self self, const char *name, fw_entity activator) {
-    if (*name) {
-        fw_post_entity_request(self, "play_sound", name, activator);
-    }
+void fw_start_sound(fw_self self, const char *name, fw_sound_repeat repeat) {
+    fw_play_sound(self.world, &(fw_sound){name, self.entity, .repeat = repeat});
 }
 
 void fw_end_sound(fw_self self, const char *name) {
-    if (*name) {
-        fw_post_entity_request(self, "stop_sound", name, FW_NO_ENTITY);
-    }
+    fw_stop_sound(self.world, self.entity, name, 0);
 }
 
 bool fw_never_usable(fw_self self) {

@@ -28,7 +28,7 @@ void fw_stroke_reparented(fw_self self, fw_pose old_local_pose);
 float fw_size_along(fw_self self, fw_angles direction);
 void fw_crush(fw_self self, fw_entity victim, float amount);
 // A blank name is silence.
-void fw_start_sound(fw_self self, const char *name, fw_entity activator);
+void fw_start_sound(fw_self self, const char *name, fw_sound_repeat repeat);
 void fw_end_sound(fw_self self, const char *name);
 // The `usable` callback of a class that only the input Use works.
 bool fw_never_usable(fw_self self);

@@ -51,9 +51,7 @@ static fw_self next_in_team(fw_self first, fw_self member) {
 }
 
 static void play(fw_self self, const char *sound) {
-    if (*sound) {
-        fw_post_entity_request(self, "play_sound", sound, slider_of(self)->activator);
-    }
+    fw_play_sound(self.world, &(fw_sound){sound, .entity = self.entity});
 }
 
 static void send_team(fw_self self, bool away) {

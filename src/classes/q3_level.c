@@ -1,4 +1,5 @@
 // A Quake 3 map holds the entities of every game type. Those of free-for-all stay.
+#include <stdio.h>
 #include <string.h>
 
 #include "classes/q3.h"
@@ -58,9 +59,23 @@ static void attach_second_models(fw_world *world) {
     }
 }
 
+// The key names one file, or an intro and then the file that repeats.
+static void start_music(fw_self self) {
+    int count = 0;
+    const fw_key_value *keys = fw_map_keys(self.world, self.entity, &count);
+    for (int i = 0; i < count; i++) {
+        char first[FW_SOUND_NAME_SIZE] = "", second[FW_SOUND_NAME_SIZE] = "";
+        _Static_assert(FW_SOUND_NAME_SIZE == 192, "the widths in the format");
+        if (fw_name_matches("music", keys[i].key) && sscanf(keys[i].value, "%191s %191s", first, second) > 0) {
+            fw_play_music(self.world, &(fw_music){*second ? second : first, .intro = *second ? first : NULL});
+        }
+    }
+}
+
 static void spawn_quake3_level(fw_self self) {
     remove_excluded(self.world, NULL);
     attach_second_models(self.world);
+    start_music(self);
 }
 
 // Elsewhere these keys may mean something else to another class.
@@ -100,11 +115,13 @@ void fw_register_q3_level(fw_registry *registry) {
                                     .flags = FW_CLASS_SPAWNS_FIRST,
                                     .spawn = spawn_other_level,
                                 });
-    fw_register_class(registry, &(fw_class){
-                                    .name = "q3_worldspawn",
-                                    .base = "worldspawn",
-                                    .help = "A Quake 3 level. It removes every entity that is not for free-for-all; a "
-                                            "game with other game types gives it another `spawn`.",
-                                    .spawn = spawn_quake3_level,
-                                });
+    fw_register_class(
+        registry,
+        &(fw_class){
+            .name = "q3_worldspawn",
+            .base = "worldspawn",
+            .help = "A Quake 3 level. It plays its `music`, and removes every entity that is not for free-for-all; a "
+                    "game with other game types gives it another `spawn`.",
+            .spawn = spawn_quake3_level,
+        });
 }

@@ -24,9 +24,7 @@ typedef struct mover {
 static void spawn_static(fw_self self) {
     const char *noise = ((mover *)self.data)->noise;
     fw_q3_clear_angles(self);
-    if (*noise) {
-        fw_post_entity_request(self, "play_sound", noise, FW_NO_ENTITY);
-    }
+    fw_play_sound(self.world, &(fw_sound){noise, self.entity, .repeat = FW_SOUND_LOOP});
 }
 
 // Swings never stop, since players time their jumps by them and mappers set them in step with each other.

@@ -162,10 +162,18 @@ typedef struct speaker {
 
 static void sound(fw_self self, fw_entity activator) {
     speaker *source = self.data;
-    if (*source->noise) {
-        fw_post_entity_request(self, source->looping ? "stop_sound" : "play_sound", source->noise, activator);
-        source->looping = !source->looping && has_flag(self, SPEAKER_LOOPS);
+    bool loops = has_flag(self, SPEAKER_LOOPS);
+    // A name with a star is a player's voice.
+    bool from_activator =
+        !loops && (has_flag(self, SPEAKER_AT_ACTIVATOR) || *source->noise == '*') && fw_exists(self.world, activator);
+    if (source->looping) {
+        fw_stop_sound(self.world, self.entity, source->noise, 0);
+    } else {
+        fw_play_sound(self.world, &(fw_sound){source->noise, from_activator ? activator : self.entity,
+                                              .everywhere = !from_activator && has_flag(self, SPEAKER_GLOBAL),
+                                              .repeat = loops ? FW_SOUND_LOOP : FW_SOUND_ONCE});
     }
+    source->looping = !source->looping && loops && *source->noise;
 }
 
 static void plan_repeat(fw_self self) {
@@ -198,8 +206,8 @@ static const fw_field speaker_fields[] = {
     FW_BOOL(speaker, looping),
     FW_SPAWNFLAG(SPEAKER_LOOPS_ON, "Loops, and starts on"),
     FW_SPAWNFLAG(SPEAKER_LOOPS_OFF, "Loops, and starts off"),
-    FW_SPAWNFLAG(SPEAKER_GLOBAL, "Is meant to be heard everywhere"),
-    FW_SPAWNFLAG(SPEAKER_AT_ACTIVATOR, "Is meant to come from the activator"),
+    FW_SPAWNFLAG(SPEAKER_GLOBAL, "Heard everywhere"),
+    FW_SPAWNFLAG(SPEAKER_AT_ACTIVATOR, "Comes from the activator, unless it loops"),
     FW_INPUT("Use", FW_TYPE_NONE, use_speaker, .help = "Plays it, or turns a loop on or off"),
 };
 
@@ -316,7 +324,7 @@ static const fw_class classes[] = {
     {
         .name = "target_speaker",
         .base = "q3_entity",
-        .help = "Asks for a sound: when used, in a loop, or now and then.",
+        .help = "Plays a sound: when used, in a loop, or now and then.",
         .size = sizeof(speaker),
         FW_FIELDS(speaker_fields),
         .spawn = spawn_speaker,

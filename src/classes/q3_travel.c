@@ -98,9 +98,8 @@ static void use_push(fw_self self, const fw_signal *signal) {
         velocity.z = gravity_of(player) * seconds;
     }
     fw_teleport(self.world, player->entity, NULL, NULL, &velocity);
-    fw_post_entity_request(self, "play_sound",
-                           has_flag(self, PUSH_IS_PAD) ? "sound/world/jumppad.wav" : "sound/misc/windfly.wav",
-                           player->entity);
+    const char *sound = has_flag(self, PUSH_IS_PAD) ? "sound/world/jumppad.wav" : "sound/misc/windfly.wav";
+    fw_play_sound(self.world, &(fw_sound){sound, .entity = player->entity});
 }
 
 static const fw_field push_fields[] = {

@@ -64,7 +64,7 @@ static bool hurt_admits(fw_self self, fw_entity other, const fw_damage *damage) 
 // Entering always hurts, so that nobody falls through between two beats.
 static void strike(fw_self self, fw_entity victim) {
     if (!has_flag(self, HURT_SILENT)) {
-        fw_post_entity_request(self, "play_sound", "sound/world/electro.wav", victim);
+        fw_play_sound(self.world, &(fw_sound){"sound/world/electro.wav", .entity = victim});
     }
     fw_q3_hurt(self, victim, ((hurt *)self.data)->damage, 0);
     if (fw_time_to_think(self) < 0) {

@@ -53,7 +53,7 @@ static void turn_at(fw_self self, float speed) {
     fw_pose rate = {0};
     *axis_of(self, &rate.angles) = angle_rate(self);
     fw_move_at(self.world, self.entity, rate);
-    fw_start_sound(self, was_turning ? "" : r->sound, self.entity);
+    fw_start_sound(self, was_turning ? "" : r->sound, FW_SOUND_LOOP);
 }
 
 static void approach_wanted_speed(fw_self self) {

@@ -171,7 +171,7 @@ static void halt(fw_self self) {
     if (t->running) {
         t->running = false;
         fw_end_sound(self, t->moving_sound);
-        fw_start_sound(self, t->stop_sound, self.entity);
+        fw_start_sound(self, t->stop_sound, FW_SOUND_ONCE);
     }
 }
 
@@ -224,8 +224,8 @@ static void drive(fw_self self) {
     }
     if (!t->running) {
         t->running = true;
-        fw_start_sound(self, t->start_sound, self.entity);
-        fw_start_sound(self, t->moving_sound, self.entity);
+        fw_start_sound(self, t->start_sound, FW_SOUND_ONCE);
+        fw_start_sound(self, t->moving_sound, FW_SOUND_LOOP);
         fw_fire_output(self, &t->on_start, self.entity, FW_NO_VALUE);
     }
     leg way = {t->backward ? t->head : t->tail, t->backward ? t->tail : t->head, 0, 0};

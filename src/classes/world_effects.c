@@ -32,7 +32,7 @@ static void emit_spark(fw_self self) {
                                              direction.x, direction.y, direction.z},
                               });
     if (!has_flag(self, SPARK_SILENT)) {
-        fw_post_entity_request(self, "play_sound", "spark", self.entity);
+        fw_play_sound(self.world, &(fw_sound){"spark", .origin = pose.origin, .radius = 800});
     }
     fw_fire_output(self, &spark->on_spark, self.entity, FW_NO_VALUE);
 }
@@ -82,7 +82,7 @@ static const fw_field spark_fields[] = {
     FW_FLOAT(env_spark, trail_length, .key = "TrailLength", .initial = 1, .help = "1 to 3"),
     FW_SPAWNFLAG(SPARK_STARTS_ON, "Starts on"),
     FW_SPAWNFLAG(SPARK_GLOWS, "Glows"),
-    FW_SPAWNFLAG(SPARK_SILENT, "Does not ask for the sound `spark`"),
+    FW_SPAWNFLAG(SPARK_SILENT, "Does not play the sound `spark`"),
     FW_SPAWNFLAG(SPARK_DIRECTED, "Sparks fly along its angles"),
     FW_INPUT("StartSpark", FW_TYPE_NONE, spark_start, .help = "Turns it on"),
     FW_INPUT("StopSpark", FW_TYPE_NONE, spark_stop, .help = "Turns it off"),

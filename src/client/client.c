@@ -46,6 +46,7 @@ fw_client *fw_client_create(const fw_client_desc *desc) {
     client->desc = *desc;
     fw_controls_start(&client->controls, desc->console);
     add_convars(&client->convars, desc->console);
+    fw_hearing_start(&client->hearing, desc->console);
     return client;
 }
 
@@ -71,6 +72,7 @@ void fw_client_destroy(fw_client *client) {
     free_map(&client->map);
     fw_array_free(&client->scratch);
     fw_event_list_free(&client->heard);
+    fw_hearing_free(&client->hearing);
     fw_array_free(&client->debug.shapes);
     fw_array_free(&client->server_debug.shapes);
     fw_array_free(&client->scene_boxes);
@@ -83,6 +85,7 @@ void fw_client_start_map(fw_client *client, const fw_level *level, const fw_coll
     fw_record_end_of_map(client);
     free_map(&client->map);
     client->map = (fw_client_map){.level = level, .collision = collision};
+    fw_hearing_reset(&client->hearing);
     client->debug.shapes.count = client->server_debug.shapes.count = 0;
 }
 
@@ -98,6 +101,9 @@ void fw_client_tell_stage(fw_client *client, fw_frame_stage stage) {
 
 void fw_client_tell_news(void *client, const fw_client_entity *entity, fw_entity_news news) {
     const fw_client_hooks *hooks = ((fw_client *)client)->desc.hooks;
+    if (news == FW_ENTITY_ENTERED) {
+        fw_hear_entity(client, entity);
+    }
     if (hooks->entity) {
         hooks->entity(client, entity, news);
     }

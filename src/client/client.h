@@ -6,6 +6,7 @@
 #include "client/controls.h"
 #include "client/demo_recorder.h"
 #include "client/figures.h"
+#include "client/hearing.h"
 #include "client/mirror.h"
 #include "client/remote.h"
 #include "replica/local_link.h"
@@ -133,6 +134,7 @@ struct fw_client {
     fw_client_map map;
     fw_buffer_of_bytes scratch;
     fw_event_list heard;
+    fw_hearing hearing;
     fw_debug_draw debug, server_debug;
 
     fw_view camera;

@@ -335,6 +335,7 @@ bool fw_playback_seek(fw_playback *playback, double position, fw_error *error) {
     if (arrived) {
         prepare_picture(playback);
         fw_client_fire_temporary_events(client, fw_events_due_in(&playback->shown));
+        fw_hush(&client->hearing, false);
     }
     playback->is_seeking = false;
     client->desc = usual;

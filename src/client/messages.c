@@ -106,8 +106,8 @@ void fw_client_read_news_message(fw_client *client, fw_reader message) {
     if (kind == FW_MESSAGE_EVENT || kind == FW_MESSAGE_USER) {
         fw_record_message(client, message);
     }
-    if (kind == FW_MESSAGE_EVENT && hooks->event) {
-        hooks->event(client, &client->heard.items.items[0]);
+    if (kind == FW_MESSAGE_EVENT) {
+        fw_client_hear_event(client, &client->heard.items.items[0]);
     } else if (kind == FW_MESSAGE_USER && hooks->message) {
         hooks->message(client, &user_message);
     }
@@ -128,8 +128,8 @@ void fw_client_fire_temporary_events(fw_client *client, double until_tick) {
         if ((double)fw_tick_of_stamp(map, map->event_stamps.items[i]) > until_tick) {
             fw_event_list_add(&map->later_events, event);
             map->event_stamps.items[kept++] = map->event_stamps.items[i];
-        } else if (client->desc.hooks->event) {
-            client->desc.hooks->event(client, event);
+        } else {
+            fw_client_hear_event(client, event);
         }
     }
     map->event_stamps.count = kept;

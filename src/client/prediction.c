@@ -204,9 +204,7 @@ static void hear(void *owner, fw_entity player, const fw_game_event *event) {
     fw_client *client = owner;
     if (client->channel && (fw_entity_is_none(event->recipient) || fw_entity_equal(event->recipient, player))) {
         fw_record_predicted_event(client, event);
-        if (client->desc.hooks->event) {
-            client->desc.hooks->event(client, event);
-        }
+        fw_client_hear_event(client, event);
     }
 }
 

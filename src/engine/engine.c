@@ -215,6 +215,9 @@ void fw_engine_set_host_hooks(fw_engine *engine, const fw_host_hooks *hooks) {
     if (!hooks) {
         fw_hand_requests_to_host(engine);
     }
+    if (engine->client) {
+        engine->client->hearing.is_on = hooks && hooks->sound;
+    }
 }
 
 const fw_game *fw_engine_game(const fw_engine *engine) {

@@ -155,6 +155,7 @@ static void update_view(fw_engine *engine, float dt) {
     fw_engine_mark_stage(engine, FW_STAGE_CLIENT_EXTRA_MOUSE_SAMPLE);
     fw_controls_sample_mouse(&engine->client->controls);
     fw_engine_mark_stage(engine, FW_STAGE_CLIENT_LISTENER);
+    fw_client_listen(engine->client, dt);
 }
 
 // False if the frame ends here, to quit.
@@ -184,6 +185,7 @@ static void present(fw_engine *engine, float dt) {
     fw_client_tell_stage(client, FW_FRAME_RENDER_END);
     if (engine->has_host) {
         fw_engine_mark_stage(engine, FW_STAGE_SOUND);
+        fw_run_sound_stage(engine, dt);
     }
     fw_engine_mark_stage(engine, FW_STAGE_HUD_UPDATE);
     if (engine->game->client.hud_update) {

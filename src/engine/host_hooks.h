@@ -3,12 +3,14 @@
 
 #include "flywheel/console.h"
 #include "level/scene.h"
+#include "level/soundscape.h"
 
 typedef struct fw_host_hooks {
     void *user;
     // host.requests: once for each request of a kind that the host takes, in order.
     void (*answer_request)(void *user, const fw_request *request);
     // After that, unless it is NULL: true puts off a quit, and lets the frame go on to be drawn. For a
+    // After that; it may be NULL. True puts off a quit, and lets the frame go on to be drawn. For a
     // screenshot not yet taken.
     bool (*has_unfinished_work)(void *user);
     // host.resources
@@ -19,4 +21,6 @@ typedef struct fw_host_hooks {
     void (*print_streaming)(void *user);
     // render.view. The scene is NULL while no map is loaded.
     void (*draw)(void *user, const fw_scene *scene);
+    // sound. It marks the sources that have played to their end. With NULL the client does not listen.
+    void (*sound)(void *user, fw_soundscape *scape);
 } fw_host_hooks;

@@ -52,6 +52,7 @@ struct fw_engine {
     uint32_t load_generation;
     bool first_map_failed;
 
+    double sounded_at;
     double due_ticks; // The accumulator
     bool in_frame, paused, wants_quit;
     bool input_was_taken;  // By the console, the menu or another window, in the last frame
@@ -122,6 +123,10 @@ void fw_answer_entity_request(void *user, const fw_request *request);
 void fw_hand_requests_to_host(fw_engine *engine);
 // Reads `count` numbers from the argument `first` on.
 bool fw_call_floats(const fw_engine_call *call, int first, float *values, int count);
+
+// sound.c
+extern const fw_engine_command fw_sound_commands[];
+void fw_run_sound_stage(fw_engine *engine, float dt);
 
 // scripts.c
 extern const fw_engine_command fw_lua_commands[];

@@ -4,10 +4,7 @@
 
 static const fw_engine_command *const command_tables[] = {fw_general_commands, fw_player_commands, fw_entity_commands,
                                                           fw_lua_commands,     fw_net_commands,    fw_physics_commands,
-                                                          fw_demo_commands};
-
-// The engine's, though it has no sound yet: a game must not come to depend on getting them.
-static const char *const reserved_kinds[] = {"play_sound", "stop_sound"};
+                                                          fw_demo_commands,    fw_sound_commands};
 
 static const fw_engine_command *find_command(const char *name) {
     for (size_t i = 0; i < FW_COUNT(command_tables); i++) {
@@ -18,14 +15,6 @@ static const fw_engine_command *find_command(const char *name) {
         }
     }
     return NULL;
-}
-
-static bool is_reserved(const char *kind) {
-    bool reserved = false;
-    for (size_t i = 0; i < FW_COUNT(reserved_kinds); i++) {
-        reserved |= fw_name_equal(kind, reserved_kinds[i]);
-    }
-    return reserved;
 }
 
 static void list_maps(void *engine, fw_visit_text *visit, void *user) {
@@ -182,8 +171,7 @@ bool fw_answer_console_request(void *user, const fw_request *request) {
         }
         return true;
     }
-    return is_reserved(request->kind) ||
-           offer_to_game(engine, engine->game->console_request, "console_request", request);
+    return offer_to_game(engine, engine->game->console_request, "console_request", request);
 }
 
 bool fw_engine_request(fw_engine *engine, const char *kind, const char *payload) {
@@ -200,8 +188,7 @@ void fw_answer_entity_request(void *user, const fw_request *request) {
         fw_engine_request_map(engine, request->payload);
     } else if (fw_name_equal(request->kind, "server_command") || fw_name_equal(request->kind, "client_command")) {
         fw_run_map_command(engine, request);
-    } else if (!is_reserved(request->kind) && !fw_answer_script_request(engine, request) &&
-               !fw_answer_physics_request(engine, request) &&
+    } else if (!fw_answer_script_request(engine, request) && !fw_answer_physics_request(engine, request) &&
                !offer_to_game(engine, engine->game->entity_request, "entity_request", request) &&
                fw_first_warning(engine->server->world, request->kind, "request")) {
         char label[FW_LABEL_SIZE];

@@ -1,8 +1,11 @@
 // Temporary events: encoded once, and queued for each subscriber until its next snapshot.
+#include "entity/sounds.h"
 #include "replica/publisher_state.h"
 
 // Units around an origin, which often lies on a wall.
 #define MARGIN 4.0f
+// Units that a listener may come nearer while a sound plays.
+#define APPROACH 256.0f
 
 enum {
     ROUND_EVENT_LIMIT = 65536,
@@ -19,6 +22,8 @@ void fw_publish_event(fw_publisher *publisher, const fw_game_event *event, const
         return;
     }
     fw_published_event added = {.only = only, .skipped = skipped, .entity = event->entity, .origin = event->origin};
+    added.earshot = fw_earshot_of(event);
+    added.is_only_heard = fw_is_sound_event(event);
     added.encoded.start = bytes->count;
     fw_bit_writer out = fw_bits_append(bytes);
     fw_put_event_place(&out, event, true);
@@ -28,7 +33,7 @@ void fw_publish_event(fw_publisher *publisher, const fw_game_event *event, const
     fw_put_event_rest(&out, &publisher->terms.dictionary, event);
     added.encoded.rest_size = (uint32_t)fw_bits_written(&out) - 8 * bytes->count;
     fw_bits_finish(&out);
-    if (!only && publisher->level->visibility.rows) {
+    if (!only && !added.is_only_heard && publisher->level->visibility.rows) {
         fw_bounds box = fw_bounds_expand((fw_bounds){event->origin, event->origin}, MARGIN);
         added.cluster_count = fw_level_clusters_in(publisher->level, box, added.clusters, FW_EVENT_CLUSTERS);
     }
@@ -64,13 +69,18 @@ static void queue_event(fw_subscriber *subscriber, const fw_published_event *eve
     fw_array_push(&subscriber->events, FW_MEM_NET, queued);
 }
 
+static bool notices(const fw_subscriber *subscriber, const fw_published_event *event) {
+    fw_vec3 way = fw_sub(event->origin, subscriber->eye);
+    float reach = event->earshot + (event->is_only_heard ? APPROACH : 0);
+    return fw_dot(way, way) < reach * reach ||
+           (!event->is_only_heard && fw_subscriber_sees_clusters(subscriber, event->clusters, event->cluster_count));
+}
+
 void fw_subscriber_take_events(fw_subscriber *subscriber) {
     const fw_publisher *publisher = subscriber->publisher;
     for (; subscriber->events_taken < publisher->events.count; subscriber->events_taken++) {
         const fw_published_event *event = &publisher->events.items[subscriber->events_taken];
-        if (event->only ? event->only == subscriber
-                        : event->skipped != subscriber &&
-                              fw_subscriber_sees_clusters(subscriber, event->clusters, event->cluster_count)) {
+        if (event->only ? event->only == subscriber : event->skipped != subscriber && notices(subscriber, event)) {
             queue_event(subscriber, event);
         }
     }

@@ -1,3 +1,5 @@
+#include "base/text.h"
+#include "entity/sounds.h"
 #include "replica/publisher_state.h"
 
 enum {
@@ -10,6 +12,23 @@ static void add_to_dictionary(fw_texts *dictionary, const char *text) {
     size_t length = strlen(text);
     if (length <= FW_DICTIONARY_TEXT_LIMIT && dictionary->items.count < FW_DICTIONARY_LIMIT) {
         fw_texts_add(dictionary, text, length);
+    }
+}
+
+// Those of the engine and the stock classes, and what the map's keys name.
+static void add_sounds(fw_texts *dictionary, const fw_level *level) {
+    static const char *const built_in[] = {
+        FW_SOUND_EVENT, FW_SOUND_CHANGE_EVENT, "player/splash", "world/pad", "world/teleport", "explosion", "spark",
+    };
+    for (size_t i = 0; i < FW_COUNT(built_in); i++) {
+        add_to_dictionary(dictionary, built_in[i]);
+    }
+    for (uint32_t i = 0; i < level->keys.count; i++) {
+        const fw_key_value *pair = &level->keys.items[i];
+        if (fw_name_starts_with(pair->key, "noise") || fw_name_ends_with(pair->key, "sound") ||
+            fw_name_ends_with(pair->value, ".wav") || fw_name_ends_with(pair->value, ".mp3")) {
+            add_to_dictionary(dictionary, pair->value);
+        }
     }
 }
 
@@ -36,6 +55,7 @@ fw_publisher *fw_publisher_create(const fw_schema *schema, const fw_level *level
     for (uint32_t i = 0; i < level->materials.count; i++) {
         add_to_dictionary(&publisher->terms.dictionary, level->materials.items[i].name);
     }
+    add_sounds(&publisher->terms.dictionary, level);
     return publisher;
 }
 

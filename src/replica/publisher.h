@@ -47,7 +47,7 @@ typedef struct fw_audience {
 } fw_audience;
 
 void fw_object_set_audience(fw_publisher *publisher, uint32_t object, const fw_audience *audience);
-// A temporary event of this round, for `only` if that is given, else for all but `skipped` who may see its origin.
+// A temporary event of this round, for `only` if that is given, else for all but `skipped` who may see or hear it.
 void fw_publish_event(fw_publisher *publisher, const fw_game_event *event, const fw_subscriber *only,
                       const fw_subscriber *skipped);
 

@@ -63,6 +63,8 @@ typedef struct fw_published_event {
     const fw_subscriber *only, *skipped;
     fw_entity entity;
     fw_vec3 origin;
+    float earshot;
+    bool is_only_heard;
     uint32_t cluster_count, clusters[FW_EVENT_CLUSTERS];
 } fw_published_event;
 

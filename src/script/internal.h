@@ -191,4 +191,6 @@ void fw_lua_open_math(lua_State *lua);
 void fw_lua_open_vectors(lua_State *lua);
 void fw_lua_open_entities(lua_State *lua);
 void fw_lua_open_world(lua_State *lua);
+// To the table on top.
+void fw_lua_add_sounds(lua_State *lua);
 void fw_lua_open_timers(lua_State *lua);

@@ -292,6 +292,7 @@ void fw_lua_open_world(lua_State *lua) {
     // clang-format on
     lua_newtable(lua);
     fw_lua_add_functions(lua, functions);
+    fw_lua_add_sounds(lua);
     lua_setglobal(lua, "world");
     lua_newtable(lua);
     fw_lua_add_functions(lua, (const luaL_Reg[]){{"line", draw_line}, {"box", draw_box}, {"text", draw_text}, {0}});

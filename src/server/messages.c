@@ -1,4 +1,5 @@
 // Events and messages, from the game to its systems and the clients.
+#include "entity/sounds.h"
 #include "server/server.h"
 
 enum {
@@ -96,6 +97,9 @@ void fw_emit_predicted_event(fw_world *world, const fw_game_event *event, fw_ent
         return;
     }
     queue_event(&server->replication, &whole, predicted_by);
+    if (fw_is_sound_event(&whole)) {
+        return;
+    }
     server->event_depth++;
     FW_RUN_SYSTEMS(server->desc.systems, event, world, &whole)
     server->event_depth--;

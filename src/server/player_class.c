@@ -1,4 +1,5 @@
-// The two classes that only the engine makes: worldspawn and player.
+// The classes that only the engine makes.
+#include "entity/sounds.h"
 #include "server/server.h"
 
 fw_server_player *fw_server_player_of(const fw_world *world, fw_entity entity) {
@@ -60,6 +61,7 @@ void fw_register_engine_classes(const fw_player_desc *game, fw_registry *registr
                                             .size = sizeof(level_settings),
                                             FW_FIELDS(level_fields),
                                             .flags = FW_CLASS_ANY_KEYS});
+    fw_register_sound_loop(registry);
 
     // The game's struct comes first, so that it is the `data` that the game's own callbacks get.
     fw_register_class(registry, &(fw_class){.name = "player",

@@ -149,6 +149,9 @@ void fw_post_entity_request(fw_self self, const char *kind, const char *payload,
 
 void fw_post_input_request(fw_self self, const char *kind, const char *payload, const fw_signal *signal) {
     fw_server *server = self.world->desc.server;
+    if (fw_take_sound_request(self, kind, payload)) {
+        return;
+    }
     if (server->requests.count >= REQUEST_LIMIT) {
         fw_warn_once(self, "the request '%s' is dropped: the limit is %d in a tick", kind, REQUEST_LIMIT);
         return;

@@ -185,6 +185,9 @@ void fw_try_players(void *owner, fw_shot_search *search);
 // seats.c: at the end of each tick.
 void fw_update_seat(fw_server *server, fw_server_player *player);
 
+// sounds.c: answered at once, since the entity may be gone by `tick.requests`. False for another kind.
+bool fw_take_sound_request(fw_self self, const char *kind, const char *name);
+
 // use.c
 void fw_player_use(fw_world *world, const fw_player *player);
 

@@ -153,6 +153,8 @@ void fw_run_player_command(const fw_command_context *context, fw_player *player,
     course->was_placed = false;
     int view_serial = course->view_serial;
     const fw_player_desc *hooks = context->hooks;
+    int water_level = player->move.water_level;
+    fw_vec3 velocity = player->move.velocity;
 
     if (hooks->pre_think) {
         hooks->pre_think(&move);
@@ -172,7 +174,10 @@ void fw_run_player_command(const fw_command_context *context, fw_player *player,
     player->command = move.command;
     player->view_angles = move.command.view_angles;
     find_touches(context, &move, start, result);
+    fw_sound_splash(&move, water_level, velocity);
+    fw_vec3 end = player->move.origin, end_velocity = player->move.velocity;
     fw_apply_move_effects(context, player, result);
+    fw_sound_move_effects(&move, result, end, end_velocity);
     if (result->view_was_set) {
         fw_force_view(player, course, player->view_angles);
     }

@@ -59,5 +59,10 @@ void fw_announce_move(const fw_command_context *context, const fw_player *player
 // Commands that were made before the client knew of this keep these angles.
 void fw_force_view(fw_player *player, fw_course *course, fw_angles angles);
 
+// move_sounds.c: after the move, and after the effects.
+void fw_sound_splash(const fw_player_move *move, int old_water_level, fw_vec3 old_velocity);
+void fw_sound_move_effects(const fw_player_move *move, const fw_command_result *result, fw_vec3 old_origin,
+                           fw_vec3 old_velocity);
+
 // effects.c: what the touched triggers and the floor do to the player, combined so that their order does not matter.
 void fw_apply_move_effects(const fw_command_context *context, fw_player *player, fw_command_result *result);

@@ -24,7 +24,7 @@ static void inputs_change_its_health_when_damage_cannot(void **state) {
     assert_string_equal(send_input("b", "SetHealth", "10"), "p 0.5\n");
     assert_string_equal(send_input("b", "AddHealth", "2147483647"), "p 1\n");
     queue_input("b", "RemoveHealth", "2147483647");
-    assert_string_equal(requests_of("b", "Break", ""), BROKE "p 0\np broke by player\nrequest play_sound break\n");
+    assert_string_equal(requests_of("b", "Break", ""), BROKE "p 0\np broke by player\nsound break/glass\n");
 }
 
 static void some_breakables_shrug_off_blows(void **state) {

@@ -1,4 +1,10 @@
 #include "classes/rig.h"
+#include "entity/world.h"
+
+static bool is_silent(void) {
+    fw_run_removals(play_world());
+    return count_entities("sound_loop") == 0;
+}
 
 static void a_looped_sound_starts_with_the_map_and_obeys_its_inputs(void **state) {
     (void)state;
@@ -10,29 +16,34 @@ static void a_looped_sound_starts_with_the_map_and_obeys_its_inputs(void **state
     assert_string_equal(requests_of("s", "PlaySound", ""), "");
     assert_string_equal(requests_of("s", "Pitch", "200"), "event ambient_sound 'hum' to all: 0.5 2 300 1\n");
     assert_string_equal(requests_of("s", "Volume", "99"), "event ambient_sound 'hum' to all: 1 2 300 1\n");
-    assert_string_equal(requests_of("s", "ToggleSound", ""),
-                        "event ambient_sound 'hum' to all: 0 2 300 1\nrequest stop_sound hum\n");
+    assert_string_equal(requests_of("s", "ToggleSound", ""), "event ambient_sound 'hum' to all: 0 2 300 1\n");
+    assert_true(is_silent());
     assert_string_equal(requests_of("s", "StopSound", ""), "");
-    assert_string_equal(requests_of("s", "FadeIn", "3"),
-                        "event ambient_sound 'hum' to all: 1 2 300 1 3\nrequest play_sound hum\n");
+    assert_string_equal(requests_of("s", "FadeIn", "3"), "event ambient_sound 'hum' to all: 1 2 300 1 3\n");
+    assert_false(is_silent());
     assert_string_equal(requests_of("s", "FadeOut", "1"), "event ambient_sound 'hum' to all: 0 2 300 1 1\n");
     assert_string_equal(log_of_ticks(63), "");
     assert_string_equal(log_of_ticks(1), "event ambient_sound 'hum' to all: 0 2 300 1\n");
-    assert_contains(requests_of("s", "Volume", "2"), "request play_sound hum");
-    assert_contains(requests_of("s", "Volume", "0"), "request stop_sound hum");
-    assert_contains(requests_of("s", "ToggleSound", ""), "request play_sound hum");
+    assert_true(is_silent());
+    send_input("s", "Volume", "2");
+    assert_near(play_number("sound_loop", "volume"), 0.2, 1e-6);
+    send_input("s", "Volume", "0");
+    assert_true(is_silent());
+    send_input("s", "ToggleSound", "");
+    assert_false(is_silent());
     assert_string_equal(send_input("s", "Kill", ""), "event ambient_sound 'hum' to all: 0 2 300 1\n");
+    assert_true(is_silent());
 }
 
 static void other_sounds_wait_to_be_played(void **state) {
     (void)state;
-    rig(NAMED("ambient_generic", "once", FLAGS(33) KEY("message", "ding")),
+    rig(NAMED("ambient_generic", "once", FLAGS(32) KEY("message", "ding")),
         NAMED("ambient_generic", "loop",
               FLAGS(16) KEY("message", "hum") KEY("fadeinsecs", "2") KEY("fadeoutsecs", "4")));
     assert_string_equal(log_of_ticks(5), "");
     for (int i = 0; i < 2; i++) {
         assert_string_equal(requests_of("once", "PlaySound", ""),
-                            "event ambient_sound 'ding' to all: 1 1\nrequest play_sound ding\n");
+                            "event ambient_sound 'ding' to all: 1 1 1250\nsound ding\n");
     }
     assert_string_equal(send_input("loop", "PlaySound", ""), "event ambient_sound 'hum' to all: 1 1 1250 1 2\n");
     assert_string_equal(send_input("loop", "StopSound", ""), "event ambient_sound 'hum' to all: 0 1 1250 1 4\n");
@@ -112,8 +123,7 @@ static void sparks_come_while_it_is_on(void **state) {
     assert_string_equal(log_of_ticks(64), "");
     queue_input("s", "ToggleSpark", "");
     assert_contains(log_of_ticks(2), "fizz");
-    assert_string_equal(requests_of("s", "SparkOnce", ""),
-                        "event spark '' to all: 2 3 1\np fizz\nrequest play_sound spark\n");
+    assert_string_equal(requests_of("s", "SparkOnce", ""), "event spark '' to all: 2 3 1\np fizz\nsound spark\n");
     assert_string_equal(requests_of("slow", "SparkOnce", ""), "event spark '' to all: 1 1 0 1\np pop\n");
     assert_string_equal(log_of_ticks(64), "");
     queue_input("slow", "StartSpark", "");

@@ -11,8 +11,7 @@ static void an_explosion_hurts_less_with_distance_and_throws_the_player_back(voi
     rig(NAMED("env_explosion", "e", AT(141, 0, 36)));
     play_ticks(2);
     queue_input("e", "Explode", "");
-    assert_string_equal(requests_of("e", "Explode", ""),
-                        "event explosion '' to all: 100 250 1\nrequest play_sound explosion\n");
+    assert_string_equal(requests_of("e", "Explode", ""), "event explosion '' to all: 100 250 1\nsound explosion\n");
     assert_int_equal(health_of("player"), 50);
     assert_vec3_near(play_player()->move.velocity, fw_v3(-250, 0, 0), 0.1);
     play_ticks(1);
@@ -25,7 +24,7 @@ static void a_wall_gives_shelter_even_as_it_breaks(void **state) {
                     FLAGS(70) AT(116, 0, 0) KEY("iMagnitude", "40") KEY("iRadiusOverride", "200")
                         KEY("DamageForce", "17000")));
     assert_contains(requests_of("e", "Explode", ""), "event explosion '' to all: 40 200\n");
-    assert_lacks(captured_log(), "play_sound explosion");
+    assert_lacks(captured_log(), "sound explosion");
     play_ticks(1);
     assert_int_equal(count_entities("func_breakable"), 0);
     assert_int_equal(health_of("player"), 100);

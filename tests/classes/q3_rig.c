@@ -1,5 +1,6 @@
 #include "q3_rig.h"
 
+#include "entity/sounds.h"
 #include "server/server.h"
 
 enum {
@@ -24,34 +25,23 @@ static void hear(fw_world *world, const fw_game_event *event, void *user) {
     kept->name = fw_keep_text(world, event->name);
 }
 
-static void add_listener(fw_engine *engine) {
-    fw_add_system(engine, &(fw_system){.name = "listener", .event = hear});
-}
-
-static void print_request(void *user, const fw_request *request) {
+// Games never see a sound, so this reads those that are about to be sent.
+static void listen(fw_world *world, void *user) {
     (void)user;
-    fw_print("%s %s", request->kind, request->payload);
+    const fw_event_list *sent = &world->desc.server->replication.temporary_events;
+    for (uint32_t i = 0; i < sent->items.count; i++) {
+        if (strcmp(sent->items.items[i].name, FW_SOUND_EVENT) == 0) {
+            fw_print("play_sound %s", sent->items.items[i].text);
+        }
+    }
 }
 
-static void take_requests(fw_self self, const fw_signal *signal) {
-    (void)signal;
-    fw_server_answer_requests(self.world->desc.server, print_request, NULL);
-}
-
-// The engine keeps sound requests to itself, so this takes them first: after each tick's thinks, and after its events.
-static void listen(fw_self self) {
-    take_requests(self, NULL);
-    fw_fire_at(self.world, self.entity, "Use", NULL, 0);
-    fw_think_after(self, fw_tick_interval(self.world));
-}
-
-static void add_classes(fw_registry *registry) {
-    fw_register_class(registry,
-                      &(fw_class){.name = "test_ears", .spawn = listen, .think = listen, .use = take_requests});
+static void add_listener(fw_engine *engine) {
+    fw_add_system(engine, &(fw_system){.name = "listener", .event = hear, .pre_client_update = listen});
 }
 
 void q3_play_faulty(const char *entities) {
-    static const fw_game game = {.classes = add_classes, .setup = add_listener};
+    static const fw_game game = {.setup = add_listener};
     fw_string map = {0};
     fw_string_format(&map, "%s%s", strstr(entities, "worldspawn") ? "" : FLAT_WORLD, entities);
     memset(latest, 0, sizeof latest);

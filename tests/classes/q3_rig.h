@@ -7,8 +7,6 @@
 #define NAMED(name) KEY("targetname", name)
 #define TARGET(name) KEY("target", name)
 #define FLAGS(sum) KEY("spawnflags", sum)
-// As the last entity, logs each request as "KIND PAYLOAD".
-#define EARS ENTITY("test_ears", "")
 // Logs "center_print NAME" when it is used.
 #define WITNESS(name) ENTITY("target_print", NAMED(name) KEY("message", name))
 

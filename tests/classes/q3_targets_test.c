@@ -78,14 +78,14 @@ static void a_speaker_plays_when_used_loops_or_repeats(void **state) {
     (void)state;
     q3_play(ENTITY("target_speaker", NAMED("once") KEY("noise", "once.wav"))
                 ENTITY("target_speaker", NAMED("hum") KEY("noise", "hum.wav") FLAGS("1"))
-                    ENTITY("target_speaker", KEY("noise", "drip.wav") KEY("wait", "1")) EARS);
-    assert_int_equal(q3_count("play_sound hum.wav"), 1);
+                    ENTITY("target_speaker", KEY("noise", "drip.wav") KEY("wait", "1")));
+    assert_string_equal(fw_get_field(play_world(), play_entity("sound_loop"), "sound").text, "hum.wav");
     for (int tick = 0; tick < 160; tick++) {
         fw_fire(play_world(), tick == 0 ? "once" : tick == 1 ? "hum" : "", "Use", NULL, 0);
         play_ticks(1);
     }
     assert_int_equal(q3_count("play_sound once.wav"), 1);
-    assert_int_equal(q3_count("stop_sound hum.wav"), 1);
+    assert_int_equal(fw_find_all(play_world(), "sound_loop", NULL, NULL, 0), 0);
     assert_int_equal(q3_count("play_sound drip.wav"), 2);
 }
 

@@ -82,7 +82,8 @@ static void a_teleporter_sets_the_feet_the_view_and_the_exit_speed(void **state)
     assert_vec3_near(play_player()->move.origin, fw_v3(1000, 0, 101), 0);
     assert_vec3_near(play_player()->move.velocity, fw_v3(0, 400, 0), 0);
     assert_near(play_player()->view_angles.yaw, 90, 0);
-    assert_int_equal(q3_count("teleport"), 1);
+    assert_int_equal(q3_count("teleport "), 1);
+    assert_int_equal(q3_count("play_sound world/teleport"), 2);
 }
 
 static void a_teleporter_uses_each_of_several_exits(void **state) {

@@ -1,5 +1,6 @@
 #include "classes/rig.h"
 
+#include "entity/sounds.h"
 #include "server/server.h"
 
 static fw_game_event latest;
@@ -78,7 +79,14 @@ static void log_request(void *user, const fw_request *request) {
 const char *requests_of(const char *target, const char *input, const char *value) {
     capture_log();
     queue_input(target, input, value);
+    const fw_event_list *sent = &play_world()->desc.server->replication.temporary_events;
+    uint32_t next = sent->items.count;
     fw_run_events(play_world());
+    for (; next < sent->items.count; next++) {
+        if (strcmp(sent->items.items[next].name, FW_SOUND_EVENT) == 0) {
+            fw_print("sound %s", sent->items.items[next].text);
+        }
+    }
     fw_server_answer_requests(play_world()->desc.server, log_request, NULL);
     return captured_log();
 }

@@ -233,7 +233,7 @@ static void a_lift_and_its_riders_eye_are_drawn_evenly_between_ticks(void **stat
     (void)state;
     static float heights[2];
     fw_engine *engine = play_map(NO_FLOOR PLATFORM);
-    static const fw_host_hooks hooks = {heights, ignore_request, NULL, do_nothing, note_scene};
+    static const fw_host_hooks hooks = {heights, ignore_request, NULL, do_nothing, .draw = note_scene};
     fw_engine_set_host_hooks(engine, &hooks);
     board(fw_v3(0, 0, 0), fw_v3(0, 0, 0));
     set_rate((fw_pose){.origin.z = 300});
