@@ -21,7 +21,7 @@ include(cmake/layers.cmake)
 
 set(layers base console vfs level stream collide formats models move entity script net replica sim props server client engine classes)
 if(FLYWHEEL_CLIENT)
-  list(APPEND layers render ui host)
+  list(APPEND layers render audio ui host)
 endif()
 foreach(folder IN LISTS layers ITEMS launch)
   add_subdirectory(src/${folder})

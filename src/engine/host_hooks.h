@@ -10,7 +10,6 @@ typedef struct fw_host_hooks {
     // host.requests: once for each request of a kind that the host takes, in order.
     void (*answer_request)(void *user, const fw_request *request);
     // After that, unless it is NULL: true puts off a quit, and lets the frame go on to be drawn. For a
-    // After that; it may be NULL. True puts off a quit, and lets the frame go on to be drawn. For a
     // screenshot not yet taken.
     bool (*has_unfinished_work)(void *user);
     // host.resources

@@ -1,2 +1,2 @@
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
-flywheel_layer(host USES engine render ui LIBRARIES PkgConfig::SDL2)
+flywheel_layer(host USES engine render audio ui LIBRARIES PkgConfig::SDL2)

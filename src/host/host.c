@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "audio/audio.h"
 #include "base/crash.h"
 #include "base/os.h"
 #include "host/events.h"
@@ -21,6 +22,7 @@ struct fw_host {
     // While the window is open
     fw_engine *engine;
     fw_renderer *renderer;
+    fw_audio *audio;
     uint32_t load_generation;
     double frame_start, frame_seconds;
     bool gamepads_started, level_shown;
@@ -48,6 +50,7 @@ fw_host *fw_host_create(fw_console *console, fw_binds *binds) {
     fw_window_add_convars(&host->window, console);
     fw_gamepads_add_convars(&host->events.gamepads, console);
     fw_renderer_add_convars(console);
+    fw_audio_add_convars(console);
     return host;
 }
 
@@ -63,7 +66,8 @@ void fw_host_destroy(fw_host *host) {
 }
 
 bool fw_host_takes(const char *kind) {
-    return fw_name_equal(kind, "toggleconsole") || fw_name_equal(kind, "screenshot") || fw_binds_take(kind);
+    return fw_name_equal(kind, "toggleconsole") || fw_name_equal(kind, "screenshot") || fw_binds_take(kind) ||
+           fw_audio_takes(kind);
 }
 
 void fw_host_answer(fw_host *host, const fw_request *request) {
@@ -71,6 +75,8 @@ void fw_host_answer(fw_host *host, const fw_request *request) {
         fw_router_toggle_console(&host->events.router);
     } else if (fw_name_equal(request->kind, "screenshot")) {
         fw_screenshots_ask(&host->screenshots, request->payload);
+    } else if (fw_audio_takes(request->kind)) {
+        fw_audio_answer(host->audio, request);
     } else if (fw_binds_take(request->kind)) {
         fw_binds_answer(host->events.router.binds, request);
     }
@@ -148,6 +154,10 @@ static void draw(void *user, const fw_scene *scene) {
     }
 }
 
+static void sound(void *user, fw_soundscape *scape) {
+    fw_audio_update(((fw_host *)user)->audio, scape);
+}
+
 static const char *get_clipboard(void *user) {
     fw_host *host = user;
     SDL_free(host->clipboard_text);
@@ -175,6 +185,7 @@ bool fw_host_open(fw_host *host, fw_engine *engine, const char *title, fw_error 
         fw_window_close(&host->window);
         return false;
     }
+    host->audio = fw_audio_create(&(fw_audio_desc){.console = renderer.console, .vfs = renderer.vfs});
     host->engine = host->events.router.engine = engine;
     host->load_generation = fw_engine_load_generation(engine) - 1;
     host->gamepads_started = host->level_shown = false;
@@ -195,6 +206,7 @@ bool fw_host_open(fw_host *host, fw_engine *engine, const char *title, fw_error 
                                          .release_level = release_level,
                                          .print_streaming = print_streaming,
                                          .draw = draw,
+                                         .sound = sound,
                                      });
     host->frame_start = fw_os_time() - fw_engine_tick_interval(engine);
     return true;
@@ -205,6 +217,8 @@ void fw_host_close(fw_host *host) {
     fw_events_stop(&host->events);
     fw_ui_stop(host->ui);
     fw_renderer_destroy(host->renderer);
+    fw_audio_destroy(host->audio);
+    host->audio = NULL;
     SDL_free(host->clipboard_text);
     host->clipboard_text = NULL;
     fw_window_close(&host->window);

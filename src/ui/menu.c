@@ -15,6 +15,7 @@ enum {
     BUTTON_PITCH = 40,
     SLIDER_PITCH = 48,
     CHECKBOX_PITCH = 28,
+    MAPS_HEIGHT = CARD_HEIGHT - COLUMNS_TOP - MARGIN - 3 * SLIDER_PITCH - 4,
 };
 
 void fw_menu_free(fw_menu *menu) {
@@ -137,13 +138,13 @@ static fw_menu_choice show_actions(const fw_menu *menu, column at) {
     return choice;
 }
 
-static void show_maps(const fw_menu *menu, column at) {
-    fw_gui_text(at.x, at.y - floorf(24 * at.scale), FW_FONT_BODY, FW_COLOR_DIM, 0, "Maps");
+static void show_maps(const fw_menu *menu, column *at) {
+    fw_gui_text(at->x, at->y - floorf(24 * at->scale), FW_FONT_BODY, FW_COLOR_DIM, 0, "Maps");
     int current = -1;
     for (uint32_t i = 0; i < menu->maps.count; i++) {
         current = fw_name_equal(menu->maps.items[i], fw_engine_map_name(menu->engine)) ? (int)i : current;
     }
-    fw_rect area = take_row(&at, CARD_HEIGHT - COLUMNS_TOP - MARGIN, 0);
+    fw_rect area = take_row(at, MAPS_HEIGHT, MAPS_HEIGHT + 14);
     int clicked = fw_gui_list(area, menu->maps.items, (int)menu->maps.count, current);
     if (clicked >= 0) {
         fw_engine_request_map(menu->engine, menu->maps.items[clicked]);
@@ -165,7 +166,10 @@ fw_menu_choice fw_menu_show(fw_menu *menu, const fw_gui_input *input, float scal
     fw_gui_fill((fw_rect){card.x, card.y, card.width, floorf(2 * scale)}, FW_COLOR_ACCENT, 0);
     fw_gui_text(left.x, card.y + margin, FW_FONT_TITLE, FW_COLOR_TEXT, 0, menu->title);
     fw_menu_choice choice = show_actions(menu, left);
-    show_maps(menu, right);
+    show_maps(menu, &right);
+    slider(&right, "Volume", "volume", 0, 1, false);
+    slider(&right, "Effects", "snd_sfxvolume", 0, 1, false);
+    slider(&right, "Music", "snd_musicvolume", 0, 1, false);
     fw_show_notice(menu->engine, input, scale);
     fw_gui_end_panel();
     return choice;

@@ -122,3 +122,8 @@ const char *shared_folder(void) {
 const char *openarena_folder(void) {
     return folder_or_skip("/usr/share/games/openarena/baseoa", "Debian's openarena-data is not installed");
 }
+
+// No test, nor a program that it starts, plays aloud or needs a sound card.
+__attribute__((constructor)) static void keep_quiet(void) {
+    setenv("ALSOFT_DRIVERS", "null", 1);
+}

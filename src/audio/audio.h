@@ -1,0 +1,28 @@
+// Plays soundscapes on a sound device. Without one it is silent, and all else goes on.
+#pragma once
+
+#include "flywheel/console.h"
+#include "level/soundscape.h"
+#include "vfs/vfs.h"
+
+typedef struct fw_audio fw_audio;
+
+typedef struct fw_audio_desc {
+    fw_console *console;
+    fw_vfs *vfs;
+    int loopback_rate;   // If not zero it plays to no device, and fw_audio_render() gives the mix
+    bool has_no_workers; // It opens and decodes within fw_audio_update(), so that a run can be repeated
+} fw_audio_desc;
+
+// Before the configs run. The commands post requests, for fw_audio_answer().
+void fw_audio_add_convars(fw_console *console);
+bool fw_audio_takes(const char *kind);
+
+// The device is opened by a worker, from the first update on.
+fw_audio *fw_audio_create(const fw_audio_desc *desc);
+void fw_audio_destroy(fw_audio *audio);
+void fw_audio_update(fw_audio *audio, fw_soundscape *scape);
+// `audio` may be NULL.
+void fw_audio_answer(fw_audio *audio, const fw_request *request);
+// Left and right in turn. Silence until the device is open.
+void fw_audio_render(fw_audio *audio, float *samples, int frames);
