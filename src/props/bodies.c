@@ -27,6 +27,8 @@ void fw_rigid_scene_destroy(fw_rigid_scene *scene) {
     fw_array_free(&scene->contacts);
     fw_array_free(&scene->old_contacts);
     fw_array_free(&scene->news);
+    fw_array_free(&scene->copied_contacts);
+    fw_array_free(&scene->pooled_points);
     fw_array_free(&scene->solver_bodies);
     fw_array_free(&scene->solver_contacts);
     fw_array_free(&scene->solver_joints);

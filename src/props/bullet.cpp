@@ -8,23 +8,10 @@
 #include <memory>
 #include <vector>
 
-struct fw_bullet {
-    btSequentialImpulseConstraintSolver solver;
-    // These only grow, and a deque's items stay where they are.
-    std::deque<btRigidBody> bodies;
-    std::deque<btPersistentManifold> manifolds;
-    std::vector<btCollisionObject *> body_list;
-    std::vector<btPersistentManifold *> manifold_list;
-    std::vector<std::unique_ptr<btTypedConstraint>> joints;
-    std::vector<btTypedConstraint *> joint_list;
-    std::vector<btJointFeedback> loads;
-};
-
 namespace {
 
 // Bullet's thresholds are made for metres.
 constexpr float METRES = FW_METRES_PER_UNIT;
-constexpr int CONTACT_ITERATIONS = 16, JOINT_ITERATIONS = 40;
 constexpr float SETTLED_SPEED = 0.0005f; // An iteration that changes no speed by more, in m/s, is the last
 
 btVector3 to_bullet(fw_vec3 v, float scale = 1) {
@@ -38,6 +25,52 @@ btMatrix3x3 to_bullet(const fw_axes &axes) {
 fw_vec3 from_bullet(const btVector3 &v, float scale = 1) {
     return {v.x() / scale, v.y() / scale, v.z() / scale};
 }
+
+// Bullet starts friction from nothing in each step, which lets tall stacks sway, and leaves a point's friction standing
+// once its load is gone, which brakes whatever rests on many points.
+class solver_with_grip : public btSequentialImpulseConstraintSolver {
+    void set_impulse(btSolverConstraint &row, btScalar impulse) {
+        btSolverBody &a = m_tmpSolverBodyPool[row.m_solverBodyIdA], &b = m_tmpSolverBodyPool[row.m_solverBodyIdB];
+        btScalar change = impulse - row.m_appliedImpulse;
+        a.internalApplyImpulse(row.m_contactNormal1 * a.internalGetInvMass(), row.m_angularComponentA, change);
+        b.internalApplyImpulse(row.m_contactNormal2 * b.internalGetInvMass(), row.m_angularComponentB, change);
+        row.m_appliedImpulse = impulse;
+    }
+
+    btScalar solveSingleIteration(int iteration, btCollisionObject **bodies, int body_count, btPersistentManifold **manifolds,
+                                  int manifold_count, btTypedConstraint **joints, int joint_count,
+                                  const btContactSolverInfo &info, btIDebugDraw *drawer) override {
+        for (int i = 0; i < m_tmpSolverContactFrictionConstraintPool.size(); i++) {
+            btSolverConstraint &row = m_tmpSolverContactFrictionConstraintPool[i];
+            const btSolverConstraint &load = m_tmpSolverContactConstraintPool[row.m_frictionIndex];
+            if (iteration == 0 && load.m_appliedImpulse > 0) {
+                const auto *point = static_cast<const btManifoldPoint *>(load.m_originalContactPoint);
+                fw_vec3 grip = static_cast<const fw_bullet_point *>(point->m_userPersistentData)->grip;
+                set_impulse(row, to_bullet(grip, METRES * info.m_warmstartingFactor).dot(row.m_contactNormal1));
+            } else if (load.m_appliedImpulse <= 0 && row.m_appliedImpulse != 0) {
+                set_impulse(row, 0);
+            }
+        }
+        return btSequentialImpulseConstraintSolver::solveSingleIteration(iteration, bodies, body_count, manifolds, manifold_count,
+                                                                         joints, joint_count, info, drawer);
+    }
+};
+
+} // namespace
+
+struct fw_bullet {
+    solver_with_grip solver;
+    // These only grow, and a deque's items stay where they are.
+    std::deque<btRigidBody> bodies;
+    std::deque<btPersistentManifold> manifolds;
+    std::vector<btCollisionObject *> body_list;
+    std::vector<btPersistentManifold *> manifold_list;
+    std::vector<std::unique_ptr<btTypedConstraint>> joints;
+    std::vector<btTypedConstraint *> joint_list;
+    std::vector<btJointFeedback> loads;
+};
+
+namespace {
 
 void load_bodies(fw_bullet &bullet, const fw_bullet_island &island) {
     while (bullet.bodies.size() < island.body_count) {
@@ -65,19 +98,20 @@ void load_contacts(fw_bullet &bullet, const fw_bullet_island &island) {
         bullet.manifold_list.push_back(&bullet.manifolds.emplace_back(nullptr, nullptr, 0, 0.0f, BT_LARGE_FLOAT));
     }
     for (uint32_t i = 0; i < island.contact_count; i++) {
-        const fw_bullet_contact &contact = *island.contacts[i];
+        fw_bullet_contact &contact = *island.contacts[i];
         const btRigidBody &a = bullet.bodies[contact.bodies[0]], &b = bullet.bodies[contact.bodies[1]];
         btPersistentManifold &manifold = *bullet.manifold_list[i];
         manifold.setBodies(&a, &b);
         manifold.setNumContacts(static_cast<int>(contact.count));
         for (uint32_t j = 0; j < contact.count; j++) {
-            const fw_bullet_point &given = contact.points[j];
+            fw_bullet_point &given = contact.points[j];
             btManifoldPoint &point = manifold.getContactPoint(static_cast<int>(j));
             // With full error reduction, Bullet asks for the speed that makes this distance zero in one step.
             point = btManifoldPoint({0, 0, 0}, {0, 0, 0}, to_bullet(contact.normal),
                                     -given.least_speed * METRES * island.seconds);
             point.m_positionWorldOnA = a.getCenterOfMassPosition() + to_bullet(given.arms[0], METRES);
             point.m_positionWorldOnB = b.getCenterOfMassPosition() + to_bullet(given.arms[1], METRES);
+            point.m_userPersistentData = &given;
             point.m_combinedFriction = contact.friction;
             point.m_appliedImpulse = given.impulse * METRES;
         }
@@ -123,8 +157,10 @@ void read_results(const fw_bullet &bullet, const fw_bullet_island &island) {
     }
     for (uint32_t i = 0; i < island.contact_count; i++) {
         for (uint32_t j = 0; j < island.contacts[i]->count; j++) {
-            island.contacts[i]->points[j].impulse =
-                bullet.manifold_list[i]->getContactPoint(static_cast<int>(j)).m_appliedImpulse / METRES;
+            const btManifoldPoint &point = bullet.manifold_list[i]->getContactPoint(static_cast<int>(j));
+            btVector3 grip = point.m_lateralFrictionDir1 * point.m_appliedImpulseLateral1 + point.m_lateralFrictionDir2 * point.m_appliedImpulseLateral2;
+            island.contacts[i]->points[j].impulse = point.m_appliedImpulse / METRES;
+            island.contacts[i]->points[j].grip = from_bullet(grip, METRES);
         }
     }
     for (uint32_t i = 0; i < island.joint_count; i++) {
@@ -152,7 +188,7 @@ void fw_bullet_solve(fw_bullet *bullet, const fw_bullet_island *island) {
     load_joints(*bullet, *island);
     btContactSolverInfo info;
     info.m_timeStep = island->seconds;
-    info.m_numIterations = island->joint_count > 0 ? JOINT_ITERATIONS : CONTACT_ITERATIONS;
+    info.m_numIterations = island->iterations;
     info.m_leastSquaresResidualThreshold = SETTLED_SPEED * SETTLED_SPEED;
     info.m_erp = btMin(0.4f, 25 * island->seconds);
     info.m_erp2 = 1;

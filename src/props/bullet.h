@@ -30,6 +30,7 @@ typedef struct fw_bullet_point {
     fw_vec3 arms[2];   // From each body's centre
     float least_speed; // At which they part; below zero they may still close
     float impulse;     // In, a guess; out, the answer
+    fw_vec3 grip;      // The same for the impulse of friction on the first
 } fw_bullet_point;
 
 typedef struct fw_bullet_contact {
@@ -63,6 +64,7 @@ typedef struct fw_bullet_island {
     fw_bullet_joint *joints;
     uint32_t body_count, contact_count, joint_count;
     float seconds;
+    int iterations; // At most
 } fw_bullet_island;
 
 fw_bullet *fw_bullet_create(void);

@@ -2,17 +2,10 @@
 #include "props/internal.h"
 #include "props/surfaces.h"
 
-// Overlap that is left alone, so that a resting contact does not come and go.
-#define SLOP 0.02f
-// More is undone at this share a second, and as if it were at most this deep.
-#define RECOVERY_RATE 12.0f
-#define RECOVERY_DEPTH 4.0f
 // Props stop this far from a player, whose next move must not start inside them.
 #define PLAYER_CLEARANCE (2 * FW_TRACE_STAND_OFF)
 // A mover this far into a body that cannot give way has crushed it.
 #define CRUSH_DEPTH 3.0f
-// A point this near one of the last step starts from its impulse.
-#define SAME_POINT 2.0f
 
 // The work is done in the frame of the other body, whose parts are the many.
 typedef struct pairing {
@@ -92,38 +85,8 @@ bool fw_rigid_touches(fw_rigid_scene *scene, uint32_t body, uint32_t other, floa
     return fw_bounds_overlap(pair.body->reach, pair.other->reach) && meet_parts(&pair, NULL);
 }
 
-// Each old impulse goes to the nearest new point; if none is near, it is shared by those that touch.
-static void recall_impulses(const pairing *pair, fw_rigid_contact *contact) {
-    const fw_rigid_contact *old = NULL;
-    for (uint32_t i = 0; i < pair->body->contacts.count && !old; i++) {
-        old = &pair->scene->old_contacts.items[pair->body->contacts.first + i];
-        old = old->bodies[1] == pair->numbers[1] && old->parts[0] == pair->parts[0] &&
-                      old->parts[1] == pair->parts[1] && fw_dot(old->solved.normal, contact->solved.normal) > 0.95f
-                  ? old
-                  : NULL;
-    }
-    fw_bullet_point *points = contact->solved.points;
-    for (uint32_t i = 0; old && i < old->solved.count; i++) {
-        const fw_bullet_point *before = &old->solved.points[i];
-        fw_bullet_point *nearest = NULL;
-        float least = SAME_POINT * SAME_POINT;
-        for (uint32_t j = 0; j < contact->solved.count; j++) {
-            fw_vec3 apart = fw_sub(points[j].arms[0], before->arms[0]);
-            nearest = fw_dot(apart, apart) < least ? &points[j] : nearest;
-            least = fw_min(least, fw_dot(apart, apart));
-        }
-        for (uint32_t j = 0; j < contact->solved.count; j++) {
-            float share = nearest ? (float)(nearest == &points[j]) : 1 / (float)contact->solved.count;
-            points[j].impulse += contact->gaps[j] < FW_CONTACT_MARGIN ? before->impulse * share : 0;
-        }
-    }
-}
-
 static float least_speed(const pairing *pair, float gap) {
-    if (gap > 0) {
-        return -fw_max(gap - (pair->other->desc.group == FW_GROUP_PLAYER ? PLAYER_CLEARANCE : 0), 0) / pair->seconds;
-    }
-    return fw_clamp(-gap - SLOP, 0, RECOVERY_DEPTH) * RECOVERY_RATE;
+    return -fw_max(gap - (pair->other->desc.group == FW_GROUP_PLAYER ? PLAYER_CLEARANCE : 0), 0) / pair->seconds;
 }
 
 static void add_contact(const pairing *pair, const fw_meeting *meeting) {
@@ -148,7 +111,6 @@ static void add_contact(const pairing *pair, const fw_meeting *meeting) {
         contact.solved.points[i] = (fw_bullet_point){{fw_sub(own_place, body->center), fw_sub(place, other->center)},
                                                      .least_speed = least_speed(pair, gap)};
     }
-    recall_impulses(pair, &contact);
     fw_array_push(&pair->scene->contacts, FW_MEM_PROPS, contact);
 }
 
@@ -197,7 +159,7 @@ void fw_find_contacts(fw_rigid_scene *scene, uint32_t body, float seconds) {
             fw_rigid_wake(scene, other);
         }
     }
-    rigid->contacts = (fw_range){first, scene->contacts.count - first};
+    fw_settle_contacts(scene, rigid, first);
     if (rigid->contacts.count > 0) {
         check_crushing(scene, rigid);
     }

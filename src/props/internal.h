@@ -42,6 +42,10 @@ void fw_find_contacts(fw_rigid_scene *scene, uint32_t body, float seconds);
 // Whether a free body touches another, or will in that time.
 bool fw_rigid_touches(fw_rigid_scene *scene, uint32_t body, uint32_t other, float seconds);
 
+// patches.c: makes the scene's contacts from `first` on the body's own. Those in one plane become one, and each starts
+// from its impulses of the last step.
+void fw_settle_contacts(fw_rigid_scene *scene, fw_rigid *body, uint32_t first);
+
 // liquids.c
 void fw_float_body(const fw_rigid_scene *scene, fw_rigid *body, float seconds);
 
@@ -49,6 +53,7 @@ void fw_float_body(const fw_rigid_scene *scene, fw_rigid *body, float seconds);
 void fw_solve_islands(fw_rigid_scene *scene, float seconds);
 
 // step.c
+void fw_shift_body(fw_rigid *body, fw_vec3 travel, fw_vec3 radians);
 void fw_advance_body(fw_rigid_scene *scene, uint32_t body, float seconds);
 
 // sleep.c

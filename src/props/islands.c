@@ -3,6 +3,17 @@
 
 // What closes more slowly neither bounces nor is told of.
 #define IMPACT_SPEED 40.0f
+// Overlap that is left alone, so that a resting contact does not come and go. More is undone at this share a second,
+// and as if it were at most this deep.
+#define SLOP 0.05f
+#define RECOVERY_RATE 20.0f
+#define RECOVERY_DEPTH 4.0f
+enum {
+    LEAST_ITERATIONS = 12,
+    MOST_ITERATIONS = 80,
+    JOINT_ITERATIONS = 40,
+    RECOVERY_ITERATIONS = 4,
+};
 
 static uint32_t root_of(const fw_rigid_scene *scene, uint32_t body) {
     for (fw_rigid *rigid; (rigid = fw_rigid_at(scene, body))->island != body;) {
@@ -101,11 +112,21 @@ static void gather_body(fw_rigid_scene *scene, uint32_t body) {
     }
 }
 
+static void call_bullet(fw_rigid_scene *scene, uint32_t joint_count, float seconds, int iterations) {
+    fw_bullet_solve(scene->bullet, &(fw_bullet_island){scene->solver_bodies.items, scene->solver_contacts.items,
+                                                       scene->solver_joints.items, scene->solver_bodies.count,
+                                                       scene->solver_contacts.count, joint_count, seconds, iterations});
+}
+
+// A load takes longer to find its way down a taller stack, but a heap of hundreds is more broad than tall.
+static int iterations_for(uint32_t free_count) {
+    float count = (float)free_count;
+    return (int)fw_clamp(fw_min(count * (count + 1), 2000 / count), LEAST_ITERATIONS, MOST_ITERATIONS);
+}
+
 static void run_solver(fw_rigid_scene *scene, uint32_t free_count, float seconds) {
-    fw_bullet_solve(scene->bullet,
-                    &(fw_bullet_island){scene->solver_bodies.items, scene->solver_contacts.items,
-                                        scene->solver_joints.items, scene->solver_bodies.count,
-                                        scene->solver_contacts.count, scene->solver_joints.count, seconds});
+    call_bullet(scene, scene->solver_joints.count, seconds,
+                scene->solver_joints.count > 0 ? JOINT_ITERATIONS : iterations_for(free_count));
     for (uint32_t i = 0; i < free_count; i++) {
         fw_rigid *body = fw_rigid_at(scene, scene->solver_numbers.items[i]);
         body->velocity = scene->solver_bodies.items[i].velocity;
@@ -181,7 +202,51 @@ static void bounce(fw_rigid_scene *scene, uint32_t free_count, float seconds) {
         fw_rigid_contact *contact = contact_at(scene, i);
         for (uint32_t j = 0; j < contact->solved.count; j++) {
             contact->solved.points[j].impulse = contact->kept_impulses[j];
+            contact->solved.points[j].grip = fw_v3(0, 0, 0);
         }
+    }
+}
+
+// Overlap is undone by moving the bodies, and leaves no trace in their velocities: as a force it would make stacks
+// sway. It works on copies, since the next step starts from the contacts' impulses.
+static void undo_overlap(fw_rigid_scene *scene, uint32_t free_count, float seconds) {
+    float deepest = 0;
+    uint32_t count = scene->solver_contacts.count;
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = 0; j < contact_at(scene, i)->solved.count; j++) {
+            deepest = fw_max(deepest, -contact_at(scene, i)->gaps[j]);
+        }
+    }
+    if (deepest < 2 * SLOP) {
+        return;
+    }
+    fw_bullet_contact *copies = fw_array_reserve(&scene->copied_contacts, FW_MEM_PROPS, count);
+    scene->solver_contacts.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const fw_rigid_contact *contact = contact_at(scene, i);
+        fw_bullet_contact *copy = &copies[scene->solver_contacts.count];
+        *copy = contact->solved;
+        copy->friction = 0;
+        copy->count = 0;
+        for (uint32_t j = 0; j < contact->solved.count; j++) {
+            float gap = contact->gaps[j];
+            const fw_vec3 *arms = contact->solved.points[j].arms;
+            float speed = gap > 0 ? -gap / seconds : fw_clamp(-gap - SLOP, 0, RECOVERY_DEPTH) * RECOVERY_RATE;
+            copy->points[copy->count] = (fw_bullet_point){{arms[0], arms[1]}, .least_speed = speed};
+            copy->count += gap < FW_CONTACT_MARGIN;
+        }
+        if (copy->count > 0) {
+            scene->solver_contacts.items[scene->solver_contacts.count++] = copy;
+        }
+    }
+    for (uint32_t i = 0; i < scene->solver_bodies.count; i++) {
+        scene->solver_bodies.items[i].velocity = scene->solver_bodies.items[i].spin = fw_v3(0, 0, 0);
+    }
+    call_bullet(scene, 0, seconds, RECOVERY_ITERATIONS);
+    for (uint32_t i = 0; i < free_count; i++) {
+        const fw_bullet_body *solved = &scene->solver_bodies.items[i];
+        fw_shift_body(fw_rigid_at(scene, scene->solver_numbers.items[i]), fw_scale(solved->velocity, seconds),
+                      fw_scale(solved->spin, seconds));
     }
 }
 
@@ -224,6 +289,7 @@ static void solve_island(fw_rigid_scene *scene, const uint32_t *island, uint32_t
     if (has_impacts) {
         bounce(scene, count, seconds);
     }
+    undo_overlap(scene, count, seconds);
     fw_sleep_if_still(scene, island, count, seconds);
 }
 

@@ -4,7 +4,7 @@
 // Otherwise rounding would choose anew in every step.
 #define PREFERENCE 0.03f
 #define TOUCHING 0.02f
-// A seam is looked for from this far inside a solid, to this far along the normal.
+// A seam is looked for from this far inside a solid, to this far outside.
 #define PROBE_INSET 0.1f
 #define PROBE_REACH 0.4f
 // A deeper overlap is pushed apart even through a seam, or a body inside a wall would stay there.
@@ -21,6 +21,10 @@ static inline bool add_parting(const search *run, fw_vec3 normal, float gap, uin
     float gain = fw_dot(normal, run->approach->motion);
     fw_array_push(&run->scratch->partings, FW_MEM_PROPS, (fw_parting){normal, gap, gain, moving, standing});
     return gap + fw_min(gain, 0) <= run->approach->margin;
+}
+
+static float height_over(fw_plane plane, fw_vec3 point) {
+    return fw_dot(plane.normal, point) - plane.distance;
 }
 
 static float gap_to(fw_plane plane, const fw_convex *convex) {
@@ -160,12 +164,14 @@ static void clip_polygon(fw_meeting_scratch *scratch, fw_vec3 anchor, fw_vec3 ou
     }
 }
 
-// The deepest, the farthest from it, and the farthest on each side of their line.
-static void keep_widest(fw_meeting *meeting, const fw_meeting_point *points, uint32_t count) {
-    uint32_t chosen[FW_CONTACT_POINT_LIMIT] = {0, 1, 2, 3};
+uint32_t fw_choose_widest(fw_vec3 normal, const fw_meeting_point *points, uint32_t count,
+                          uint32_t chosen[FW_CONTACT_POINT_LIMIT]) {
+    for (uint32_t i = 0; i < FW_CONTACT_POINT_LIMIT; i++) {
+        chosen[i] = i;
+    }
     for (uint32_t turn = 0; turn < FW_CONTACT_POINT_LIMIT && count > FW_CONTACT_POINT_LIMIT; turn++) {
         fw_vec3 first = points[chosen[0]].place;
-        fw_vec3 across = fw_cross(meeting->normal, fw_sub(points[chosen[1]].place, first));
+        fw_vec3 across = fw_cross(normal, fw_sub(points[chosen[1]].place, first));
         float best = -INFINITY;
         for (uint32_t i = 0; i < count; i++) {
             fw_vec3 way = fw_sub(points[i].place, first);
@@ -177,12 +183,13 @@ static void keep_widest(fw_meeting *meeting, const fw_meeting_point *points, uin
             best = fw_max(best, score);
         }
     }
-    meeting->count = 0;
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < FW_CONTACT_POINT_LIMIT && i < count; i++) {
         if (i < 2 || (chosen[i] != chosen[0] && chosen[i] != chosen[1])) {
-            meeting->points[meeting->count++] = points[chosen[i]];
+            chosen[kept++] = chosen[i];
         }
     }
+    return kept;
 }
 
 // Cuts the one solid's nearest face to the outline of the other's that parts them.
@@ -208,7 +215,7 @@ static void meet_at_face(const search *run, const fw_parting *parting) {
     points = scratch->polygon.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < scratch->polygon.count; i++) {
-        float height = fw_dot(points[i].place, face->plane.normal) - face->plane.distance;
+        float height = height_over(face->plane, points[i].place);
         float gap = height - parting->gain * run->meeting->fraction;
         if (gap + fw_min(parting->gain, 0) <= approach->margin) {
             fw_vec3 place = points[i].place;
@@ -216,7 +223,11 @@ static void meet_at_face(const search *run, const fw_parting *parting) {
                 stands ? fw_add_scaled(place, parting->normal, -height) : fw_add(place, travel), gap};
         }
     }
-    keep_widest(run->meeting, points, count);
+    uint32_t chosen[FW_CONTACT_POINT_LIMIT];
+    run->meeting->count = fw_choose_widest(parting->normal, points, count, chosen);
+    for (uint32_t i = 0; i < run->meeting->count; i++) {
+        run->meeting->points[i] = points[chosen[i]];
+    }
 }
 
 static void meet_at_edges(const search *run, const fw_parting *parting) {
@@ -241,19 +252,23 @@ static void meet(const search *run, const fw_parting *parting) {
     }
 }
 
-// Whether the normal leads from this point of a solid straight into another.
+// Whether a face that this point is on, and that has a share in the normal, lies against another solid there.
 static bool is_buried(const fw_approach *approach, fw_vec3 point, fw_vec3 normal) {
     const fw_convex *solid = approach->standing;
+    fw_vec3 inner = point;
     for (uint32_t i = 0; i < solid->faces.count; i++) {
         fw_plane plane = solid->faces.items[i].plane;
-        point =
-            fw_add_scaled(point, plane.normal, -fw_max(fw_dot(point, plane.normal) - plane.distance + PROBE_INSET, 0));
+        inner = fw_add_scaled(inner, plane.normal, -fw_max(height_over(plane, inner) + PROBE_INSET, 0));
     }
-    point = fw_add_scaled(point, normal, PROBE_REACH);
+    // The normal of one face owes nothing to its neighbours, however they slant.
+    float share = fw_dot(face_towards(solid, normal)->plane.normal, normal) > 0.9995f ? 0.9995f : 0.03f;
     for (uint32_t i = 0; i < solid->faces.count; i++) {
         fw_plane plane = solid->faces.items[i].plane;
-        if (fw_dot(point, plane.normal) - plane.distance > FW_TRACE_STAND_OFF) {
-            return approach->is_blocked(approach->user, point, point);
+        if (fw_dot(plane.normal, normal) > share && height_over(plane, point) > -PROBE_INSET) {
+            fw_vec3 outer = fw_add_scaled(inner, plane.normal, PROBE_REACH - height_over(plane, inner));
+            if (approach->is_blocked(approach->user, outer, outer)) {
+                return true;
+            }
         }
     }
     return false;

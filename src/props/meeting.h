@@ -43,4 +43,7 @@ typedef struct fw_meeting_scratch {
 } fw_meeting_scratch;
 
 bool fw_find_meeting(fw_meeting_scratch *scratch, const fw_approach *approach, fw_meeting *meeting);
+// Up to four points that stand for all: the deepest, the farthest from it, and the farthest on each side of their line.
+uint32_t fw_choose_widest(fw_vec3 normal, const fw_meeting_point *points, uint32_t count,
+                          uint32_t chosen[FW_CONTACT_POINT_LIMIT]);
 void fw_meeting_scratch_free(fw_meeting_scratch *scratch);

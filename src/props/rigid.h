@@ -126,6 +126,8 @@ typedef struct fw_rigid_scene {
     fw_meeting_scratch meeting;
     fw_convex placed;
     fw_number_list near_bodies, near_parts, members, island_ends, solver_numbers, joint_numbers;
+    FW_ARRAY(fw_bullet_point) pooled_points;
+    FW_ARRAY(fw_bullet_contact) copied_contacts;
     FW_ARRAY(fw_bullet_body) solver_bodies;
     FW_ARRAY(fw_bullet_contact *) solver_contacts;
     FW_ARRAY(fw_bullet_joint) solver_joints;

@@ -5,10 +5,10 @@
 // The share of its spin that a body loses in a second.
 #define SPIN_DRAG 0.1f
 
-static void move(fw_rigid *body, fw_vec3 travel, float seconds) {
-    body->center = fw_add(body->center, travel);
-    if (!fw_vec3_is_zero(body->spin)) {
-        body->turn = fw_turn_normalize(fw_turn_by(fw_turn_about(fw_scale(body->spin, seconds)), body->turn));
+void fw_shift_body(fw_rigid *body, fw_vec3 travel, fw_vec3 radians) {
+    body->center = fw_vec3_is_finite(travel) ? fw_add(body->center, travel) : body->center;
+    if (!fw_vec3_is_zero(radians)) {
+        body->turn = fw_turn_normalize(fw_turn_by(fw_turn_about(radians), body->turn));
         body->axes = fw_turn_to_axes(body->turn);
     }
 }
@@ -30,7 +30,7 @@ static fw_vec3 safe_travel(const fw_rigid_scene *scene, const fw_rigid *body, fl
 
 void fw_advance_body(fw_rigid_scene *scene, uint32_t body, float seconds) {
     fw_rigid *rigid = fw_rigid_at(scene, body);
-    move(rigid, safe_travel(scene, rigid, seconds), seconds);
+    fw_shift_body(rigid, safe_travel(scene, rigid, seconds), fw_scale(rigid->spin, seconds));
     fw_rigid_note_move(scene, body);
 }
 
@@ -65,7 +65,7 @@ static void step_once(fw_rigid_scene *scene, float seconds) {
     fw_solve_islands(scene, seconds);
     for (uint32_t i = 0; i < scene->gliding.count; i++) {
         fw_rigid *body = fw_rigid_at(scene, scene->gliding.items[i]);
-        move(body, fw_scale(body->velocity, seconds), seconds);
+        fw_shift_body(body, fw_scale(body->velocity, seconds), fw_scale(body->spin, seconds));
     }
 }
 

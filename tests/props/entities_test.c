@@ -12,6 +12,12 @@ static int said(const char *output) {
     return count_occurrences(captured_log(), line);
 }
 
+static void move_by(const char *name, fw_vec3 way, float yaw, float seconds) {
+    fw_pose pose = play_pose(name);
+    fw_move_to(play_world(), play_entity(name), (fw_pose){fw_add(pose.origin, way), {0, pose.angles.yaw + yaw, 0}},
+               seconds);
+}
+
 static void a_closed_door_blocks_a_prop_and_an_open_one_does_not(void **state) {
     (void)state;
     play_map(YARD CUBE("crate", )
@@ -33,12 +39,12 @@ static void a_lift_wakes_and_carries_a_stack(void **state) {
                  CRATE("low", , -16, -16, 8, 16, 16, 40) CRATE("top", , -16, -16, 40, 16, 16, 72));
     play_seconds(1);
     assert_true(body_of("top").asleep);
-    fw_move_to(play_world(), play_entity("lift"), (fw_pose){{100, 0, 200}, {0, 90, 0}}, 4);
+    move_by("lift", fw_v3(100, 0, 200), 90, 4);
     play_seconds(6);
     assert_vec3_near(center_of("top"), fw_v3(100, 0, 256), 3);
     assert_near(play_pose("top").angles.yaw, 90, 3);
     assert_true(body_of("top").asleep);
-    fw_move_to(play_world(), play_entity("lift"), (fw_pose){{100, 0, 199}, {0, 90, 0}}, 4);
+    move_by("lift", fw_v3(0, 0, -1), 0, 4);
     play_seconds(5);
     assert_near(center_of("top").z, 255, 0.2);
 }
@@ -66,12 +72,12 @@ static void a_mover_breaks_what_it_crushes_or_passes_through_it(void **state) {
     play_map(YARD ENTITY("func_wall", KEY("targetname", "press") BOX(-200, -200, 64, 200, 200, 164)) CUBE("tough", )
                  CRATE("frail", KEY("health", "100"), 50, 0, 0, 82, 32, 32));
     play_seconds(1);
-    fw_move_to(play_world(), play_entity("press"), (fw_pose){.origin = {0, 0, -64}}, 1);
+    move_by("press", fw_v3(0, 0, -64), 0, 1);
     play_seconds(2);
     assert_true(is_gone("frail"));
-    assert_near(play_pose("press").origin.z, -64, 0);
+    assert_near(play_pose("press").origin.z, 114 - 64, 0);
     assert_vec3_near(center_of("tough"), fw_v3(0, 0, 16), 2);
-    fw_move_to(play_world(), play_entity("press"), (fw_pose){.origin.z = 0}, 1);
+    move_by("press", fw_v3(0, 0, 64), 0, 1);
     play_seconds(2);
     assert_vec3_near(center_of("tough"), fw_v3(0, 0, 16), 2);
     throw_at("tough", 0, 0, 600);
@@ -92,7 +98,7 @@ static void a_prop_carries_its_children_and_follows_a_parent(void **state) {
     play_map(YARD CRATE("crate", , -16, -16, 100, 16, 16, 132) ENTITY("info_target", KEY("targetname", "hook")) ENTITY(
         "func_brush", KEY("targetname", "lid") KEY("parentname", "crate") BOX(-16, -16, 124, 16, 16, 140)));
     play_seconds(2);
-    assert_vec3_near(play_pose("lid").origin, fw_v3(0, 0, -100), 0.5);
+    assert_vec3_near(play_pose("lid").origin, fw_v3(0, 0, 32), 0.5);
     assert_true(body_of("crate").asleep);
     fw_set_parent(play_world(), play_entity("crate"), play_entity("hook"));
     fw_move_to(play_world(), play_entity("hook"), (fw_pose){.origin = {0, 0, 300}}, 1);
@@ -289,8 +295,9 @@ static void a_maker_throws_what_it_makes(void **state) {
 static void a_script_pushes_a_prop(void **state) {
     (void)state;
     play_map(YARD CUBE("crate", ));
-    play_run("script local c = world.find('crate') c:push(vec(0, 0, 3000)) local mass, velocity = c:physics() print('got', "
-             "mass, velocity.z)");
+    play_run(
+        "script local c = world.find('crate') c:push(vec(0, 0, 3000)) local mass, velocity = c:physics() print('got', "
+        "mass, velocity.z)");
     assert_near(body_of("crate").velocity.z, 100, 0.01);
     assert_contains(captured_log(), "got");
     assert_contains(captured_log(), "100");
@@ -362,7 +369,7 @@ static void a_weld_follows_a_mover_and_ends_with_it(void **state) {
     play_map(ARM ENTITY("func_wall", KEY("targetname", "crane") BOX(60, -8, 500, 76, 8, 600))
                  JOINT("phys_constraint", KEY("attach2", "crane") KEY("spawnflags", "1")));
     play_seconds(1);
-    fw_move_to(play_world(), play_entity("crane"), (fw_pose){.origin = {0, 200, 0}}, 2);
+    move_by("crane", fw_v3(0, 200, 0), 0, 2);
     play_seconds(3);
     assert_vec3_near(center_of("arm"), fw_v3(100, 200, 500), 0.5);
     play_run("ent_fire joint TurnOff; ent_fire joint TurnOn 0 0.25");

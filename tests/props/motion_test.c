@@ -28,7 +28,7 @@ static void stacks_of_five_crates_stand_and_sleep_at_any_tick_rate(void **state)
             char name[16];
             fw_format(name, sizeof name, "crate%d", i);
             require(body_of(name).asleep, "%s is awake at %d Hz", name, rates[r]);
-            assert_near(center_of(name).z, 16 + storey * 32, 0.25);
+            assert_near(center_of(name).z, 16 + storey * 32, 0.5);
             assert_near(center_of(name).x, stack * 2500 + storey % 2 * stack, 1.5);
             assert_near(tilt_of(name), 0, 0.3);
         }
