@@ -35,9 +35,10 @@ threads:
 	@scripts/install-packages build checks
 	@CC=clang $(call configure,$(BUILD)/threads) -DFLYWHEEL_SANITIZE=thread -DFLYWHEEL_CLIENT=OFF \
 		-DCMAKE_BUILD_TYPE=Checked -DCMAKE_C_FLAGS_CHECKED='-O1 -gline-tables-only'
-	@cmake --build $(BUILD)/threads --target base_jobs_test threads_crossing_test threads_simulation_test
+	@cmake --build $(BUILD)/threads --target base_jobs_test threads_crossing_test threads_simulation_test \
+		stream_streamer_test
 	@TSAN_OPTIONS=halt_on_error=1 $$(setarch -R true 2>/dev/null && echo setarch -R) \
-		ctest --test-dir $(BUILD)/threads --output-on-failure --parallel $(JOBS) -R '^(threads/|base/jobs)'
+		ctest --test-dir $(BUILD)/threads --output-on-failure --parallel $(JOBS) -R '^(threads/|base/jobs|stream/streamer)'
 
 determinism:
 	@scripts/install-packages build checks
