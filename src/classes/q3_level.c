@@ -46,11 +46,11 @@ static void attach_model(fw_world *world, fw_entity mover, const char *model) {
     fw_set_local_pose(world, prop, (fw_pose){0});
 }
 
-static void attach_second_models(fw_world *world) {
+static void attach_second_models(fw_world *world, const char *class_name) {
     for (fw_entity entity = FW_NO_ENTITY; !fw_entity_is_none(entity = fw_next_entity(world, entity));) {
         const fw_common *common = fw_common_of(world, entity);
         int count = 0;
-        const fw_key_value *keys = fw_map_keys(world, entity, &count);
+        const fw_key_value *keys = fw_map_keys(world, fw_self_of(world, entity, class_name).entity, &count);
         for (int i = 0; i < count && common->has_brushes && !common->removed; i++) {
             if (same_text(keys[i].key, "model2") && *keys[i].value) {
                 attach_model(world, entity, keys[i].value);
@@ -74,13 +74,14 @@ static void start_music(fw_self self) {
 
 static void spawn_quake3_level(fw_self self) {
     remove_excluded(self.world, NULL);
-    attach_second_models(self.world);
+    attach_second_models(self.world, NULL);
     start_music(self);
 }
 
 // Elsewhere these keys may mean something else to another class.
 static void spawn_other_level(fw_self self) {
     remove_excluded(self.world, "q3_entity");
+    attach_second_models(self.world, "q3_entity");
 }
 
 static const fw_field entity_fields[] = {

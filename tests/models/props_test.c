@@ -127,9 +127,20 @@ static void a_prop_on_a_turning_parent_carries_its_rider_round(void **state) {
               ENTITY("func_rotating", KEY("targetname", "disc") KEY("spawnflags", "1") KEY("maxspeed", "45")
                                           KEY("origin", "0 0 300") BOX(-8, -8, 292, 8, 8, 308)));
     play_run("setpos 100 0 32.1");
+    play_seconds(1);
+    fw_vec3 before = play_player()->move.origin;
     play_seconds(2);
-    assert_true(play_pose("it").origin.y > 95);
-    assert_vec3_near(play_player()->move.origin, fw_add(play_pose("it").origin, fw_v3(0, 0, 16)), 3);
+    assert_vec3_near(play_player()->move.origin, fw_v3(-before.y, before.x, 32), 0.1);
+}
+
+static void a_quake3_movers_second_model_goes_with_it(void **state) {
+    (void)state;
+    play_start(&(play_desc){.map = FLAT_WORLD ENTITY("func_bobbing",
+                                                     KEY("model2", "models/ball.gltf") KEY("origin", "200 0 99")
+                                                         BOX(190, -9, 90, 210, 9, 110))});
+    play_seconds(0.5f);
+    assert_vec3_near(play_pose("prop_dynamic").origin, play_pose("func_bobbing").origin, 0);
+    assert_true(play_pose("prop_dynamic").origin.z != 99);
 }
 
 static void a_door_opens_away_from_its_user_on_either_side(void **state) {
@@ -191,6 +202,7 @@ int main(void) {
         cmocka_unit_test(sources_models_are_left_out_with_one_line),
         cmocka_unit_test(a_dynamic_prop_hides_passes_and_breaks),
         cmocka_unit_test(a_prop_on_a_turning_parent_carries_its_rider_round),
+        cmocka_unit_test(a_quake3_movers_second_model_goes_with_it),
         cmocka_unit_test(a_door_opens_away_from_its_user_on_either_side),
         cmocka_unit_test(a_door_follows_its_keys_and_flags),
         cmocka_unit_test(a_door_takes_its_partner_along_and_stays_open),

@@ -10,12 +10,14 @@ static fw_vec3 random_point(fw_random *random, float reach) {
 
 static fw_model_solids *hull_of(const fw_vec3 *points, uint32_t count) {
     fw_range piece = {0, count};
-    fw_model_data model = {.path = "points", .pieces = {&piece, 1, 1}, .piece_points = {(fw_vec3 *)points, count, count}};
+    fw_model_data model = {
+        .path = "points", .pieces = {&piece, 1, 1}, .piece_points = {(fw_vec3 *)points, count, count}};
     return fw_build_model_solids(&model, 1, FW_MODEL_HULLS);
 }
 
 static fw_trace sweep_at(const fw_model_solids *solids, fw_angles angles, fw_vec3 start, fw_vec3 end, float half) {
-    fw_sweep sweep = {start, end, fw_bounds_expand((fw_bounds){0}, half), FW_CONTENTS_SOLID};
+    fw_sweep sweep = {start, end, .mask = FW_CONTENTS_SOLID};
+    sweep.box = fw_bounds_expand(sweep.box, half);
     return fw_trace_model(solids->shape.collision, solids->shape.model, &(fw_pose){.angles = angles}, &sweep);
 }
 
