@@ -27,6 +27,21 @@ static inline void fw_unlock(fw_mutex *mutex) {
     pthread_mutex_unlock(&mutex->handle);
 }
 
+// Held by any number of readers or by one writer. The zero value is free.
+typedef struct fw_shared_lock {
+    pthread_rwlock_t handle;
+} fw_shared_lock;
+
+static inline void fw_lock_to_read(fw_shared_lock *lock) {
+    pthread_rwlock_rdlock(&lock->handle);
+}
+static inline void fw_lock_to_write(fw_shared_lock *lock) {
+    pthread_rwlock_wrlock(&lock->handle);
+}
+static inline void fw_unlock_shared(fw_shared_lock *lock) {
+    pthread_rwlock_unlock(&lock->handle);
+}
+
 // A word from one thread to others, given once. The zero value is not yet raised.
 typedef struct fw_flag {
     fw_mutex mutex;

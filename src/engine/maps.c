@@ -36,6 +36,7 @@ void fw_unload_map(fw_engine *engine) {
     }
     fw_model_cache_clear(engine->models);
     fw_collision_destroy(engine->collision);
+    fw_mount_level_files(engine->vfs, NULL);
     fw_level_destroy(engine->level);
     engine->collision = NULL;
     engine->level = NULL;
@@ -62,6 +63,7 @@ void fw_refresh_client(fw_engine *engine) {
 void fw_adopt_level(fw_engine *engine, fw_level *level) {
     fw_unload_map(engine);
     engine->level = level;
+    fw_mount_level_files(engine->vfs, level);
     engine->collision = fw_collision_build(level, &(fw_collision_options){.jobs = engine->jobs});
     engine->load_generation++;
     engine->due_ticks = 0;

@@ -79,6 +79,14 @@ fw_level *fw_load_level(fw_vfs *vfs, const char *name, fw_error *error) {
     return NULL;
 }
 
+void fw_mount_level_files(fw_vfs *vfs, const fw_level *level) {
+    fw_error error;
+    if (!fw_vfs_mount_map_archive(vfs, level ? level->path : "", level ? level->archive : NULL,
+                                  level ? level->archive_size : 0, &error)) {
+        fw_warn("%s; leaving out the files that it carries", error.message);
+    }
+}
+
 typedef struct name_list {
     fw_arena arena;
     FW_ARRAY(const char *) names;

@@ -9,25 +9,6 @@ static bool read_side(const q3_file *file, fw_reader *reader, uint32_t brush_mat
     return read;
 }
 
-// Compilers write the axial sides first and in order, but the level promises it.
-static bool put_axial_sides_first(fw_brush_side *sides, uint32_t count, fw_error *error) {
-    for (uint32_t slot = 0; slot < 6; slot++) {
-        fw_vec3 normal = fw_axial_normal(slot);
-        uint32_t found = slot;
-        while (found < count && fw_dot(sides[found].plane.normal, normal) < 1) {
-            found++;
-        }
-        if (found >= count) {
-            return fw_fail(error, "it has no side that faces %c%c", "-+"[slot % 2], "XYZ"[slot / 2]);
-        }
-        fw_brush_side side = sides[found];
-        side.plane.normal = normal;
-        sides[found] = sides[slot];
-        sides[slot] = side;
-    }
-    return true;
-}
-
 static bool read_brush(const q3_file *file, uint32_t index, fw_range *sides, uint32_t *material) {
     fw_reader reader = fw_q3_records(file, Q3_BRUSHES, index);
     return fw_q3_read_range(file, &reader, Q3_BRUSH_SIDES, sides) &&
@@ -49,7 +30,7 @@ static bool stage_sides(q3_file *file, fw_range sides, uint32_t material, fw_bru
             return false;
         }
     }
-    if (!put_axial_sides_first(staged, sides.count, file->error)) {
+    if (!fw_put_axial_sides_first(staged, sides.count, file->error)) {
         return false;
     }
     fw_bounds bounds = fw_brush_bounds(level, brush);

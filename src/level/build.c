@@ -14,6 +14,24 @@ bool fw_level_has_room(const fw_level *level, fw_level_growth growth, fw_error *
            fits(level->triangles.count + growth.triangles, FW_LEVEL_MAX_TRIANGLES, "solid triangles", error);
 }
 
+bool fw_put_axial_sides_first(fw_brush_side *sides, uint32_t count, fw_error *error) {
+    for (uint32_t slot = 0; slot < 6; slot++) {
+        fw_vec3 normal = fw_axial_normal(slot);
+        uint32_t found = slot;
+        while (found < count && fw_dot(sides[found].plane.normal, normal) < 1) {
+            found++;
+        }
+        if (found >= count) {
+            return fw_fail(error, "it has no side that faces %c%c", "-+"[slot % 2], "XYZ"[slot / 2]);
+        }
+        fw_brush_side side = sides[found];
+        side.plane.normal = normal;
+        sides[found] = sides[slot];
+        sides[slot] = side;
+    }
+    return true;
+}
+
 void fw_level_end_surface(fw_level *level, fw_surface surface) {
     surface.vertices.count = level->vertices.count - surface.vertices.first;
     surface.indices.count = level->indices.count - surface.indices.first;

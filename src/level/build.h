@@ -36,6 +36,9 @@ static inline fw_vec3 fw_axial_normal(uint32_t side) {
     return fw_v3(side / 2 == 0 ? sign : 0, side / 2 == 1 ? sign : 0, side / 2 == 2 ? sign : 0);
 }
 
+// Compilers write a brush's axial sides first and in order, but the level promises it.
+bool fw_put_axial_sides_first(fw_brush_side *sides, uint32_t count, fw_error *error);
+
 // Whether the level would stay within its limits with this many more of each.
 typedef struct fw_level_growth {
     uint64_t brush_sides, vertices, indices, triangles;

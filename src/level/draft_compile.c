@@ -181,17 +181,8 @@ static bool add_patch(compiler *self, const fw_draft_shape *shape, uint32_t cont
     return true;
 }
 
-// Mappers make invisible buttons and walls with the trigger texture, which is solid on such entities.
 static bool has_solid_class(const fw_level *level, uint32_t entity) {
-    static const char *const starts[] = {"func_button", "func_rot_button", "func_door",       "func_brush",
-                                         "func_wall",   "func_breakable",  "func_movelinear", "func_tracktrain"};
-    const char *class_name = fw_level_value(level, &level->entities.items[entity], "classname", "");
-    for (size_t i = 0; i < FW_COUNT(starts); i++) {
-        if (fw_name_starts_with(class_name, starts[i])) {
-            return true;
-        }
-    }
-    return false;
+    return fw_trigger_texture_is_solid_on(fw_level_value(level, &level->entities.items[entity], "classname", ""));
 }
 
 static bool add_shape(compiler *self, const fw_draft_shape *shape, fw_vec3 origin) {

@@ -24,6 +24,7 @@ typedef struct fw_material {
     // What a compiled Source map remembers of the texture, for when it is missing. The size is zero in other levels.
     uint32_t width, height;
     fw_vec3 reflectivity; // Its mean colour in linear light, from 0 to 1
+    bool is_overlay;      // Its surfaces lie on others, as stains and signs do
 } fw_material;
 
 typedef struct fw_brush_side {
@@ -124,6 +125,20 @@ typedef struct fw_light_grid {
     const fw_light_probe *probes; // X varies fastest; NULL if the level has none
 } fw_light_grid;
 
+// Fog that fills a whole view. It thickens evenly with depth from `start` to `end`, up to `most`; zero is none.
+typedef struct fw_haze {
+    fw_vec3 color;
+    float start, end, most;
+} fw_haze;
+
+// Source's 3D sky: a miniature that is shown behind the level, enlarged about `origin`.
+typedef struct fw_sky_room {
+    float scale; // Zero if the level has none
+    fw_vec3 origin;
+    fw_bounds bounds;
+    fw_haze haze; // In enlarged units
+} fw_sky_room;
+
 // Keys keep their order and may repeat. Entity 0 is worldspawn. A spawn point's origin is at the feet.
 typedef struct fw_level_entity {
     fw_range keys;
@@ -157,6 +172,10 @@ typedef struct fw_level {
     FW_ARRAY(fw_level_entity) entities;
     fw_visibility visibility;
     fw_light_grid light_grid;
+    const struct fw_leaf_light *leaf_light; // What lights models in place of the grid, or NULL
+    fw_sky_room sky_room;
+    const uint8_t *archive; // The zip archive that the file carries, for fw_mount_level_files()
+    size_t archive_size;
 } fw_level;
 
 fw_level *fw_level_create(const char *path);

@@ -116,3 +116,14 @@ uint32_t fw_brush_contents_of(uint32_t face_contents, bool is_drawn) {
     uint32_t special = face_contents & ~(uint32_t)FW_CONTENTS_SOLID;
     return special ? special : face_contents ? FW_CONTENTS_SOLID : FW_CONTENTS_OTHER;
 }
+
+bool fw_trigger_texture_is_solid_on(const char *class_name) {
+    static const char *const starts[] = {"func_button", "func_rot_button", "func_door",       "func_brush",
+                                         "func_wall",   "func_breakable",  "func_movelinear", "func_tracktrain"};
+    for (size_t i = 0; i < FW_COUNT(starts); i++) {
+        if (fw_name_starts_with(class_name, starts[i])) {
+            return true;
+        }
+    }
+    return false;
+}

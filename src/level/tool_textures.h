@@ -13,3 +13,5 @@ typedef struct fw_texture_role {
 fw_texture_role fw_texture_role_of(const char *name);
 // From the contents of all its faces together, and whether any of them is drawn.
 uint32_t fw_brush_contents_of(uint32_t face_contents, bool is_drawn);
+// Mappers make invisible buttons and walls with the trigger texture, which is solid on such entities.
+bool fw_trigger_texture_is_solid_on(const char *class_name);

@@ -9,6 +9,7 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "base/thread.h"
+#include "vfs/lzma.h"
 
 enum {
     ENTRY_LIMIT = 1 << 20,
@@ -64,11 +65,7 @@ static void add_entry(fw_archive *archive, uint32_t entry) {
     fw_array_push(&archive->files, FW_MEM_FILES, file);
 }
 
-fw_archive *fw_archive_open(const char *os_path, fw_error *error) {
-    zip_t *zip = open_zip(os_path, error);
-    if (!zip) {
-        return NULL;
-    }
+static fw_archive *index_zip(zip_t *zip, const char *os_path, fw_error *error) {
     int64_t count = zip_get_num_entries(zip, 0);
     if (count > ENTRY_LIMIT) {
         fw_error_set(error, "%s: %" PRId64 " entries is over the limit of %d", os_path, count, ENTRY_LIMIT);
@@ -82,6 +79,24 @@ fw_archive *fw_archive_open(const char *os_path, fw_error *error) {
         add_entry(archive, entry);
     }
     return archive;
+}
+
+fw_archive *fw_archive_open(const char *os_path, fw_error *error) {
+    zip_t *zip = open_zip(os_path, error);
+    return zip ? index_zip(zip, os_path, error) : NULL;
+}
+
+fw_archive *fw_archive_open_bytes(const char *name, const uint8_t *data, size_t size, fw_error *error) {
+    zip_error_t cause;
+    zip_error_init(&cause);
+    zip_source_t *source = zip_source_buffer_create(data, size, 0, &cause);
+    zip_t *zip = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
+    if (!zip) {
+        fw_error_set(error, "%s: %s", name, zip_error_strerror(&cause));
+        zip_source_free(source);
+    }
+    zip_error_fini(&cause);
+    return zip ? index_zip(zip, name, error) : NULL;
 }
 
 void fw_archive_close(fw_archive *archive) {
@@ -129,9 +144,9 @@ static bool check_entry(const zip_stat_t *entry, size_t size_limit, fw_error *er
     return true;
 }
 
-// A deflated entry is left packed, so that the slow part needs no lock. libzip unpacks the rarer kinds.
+// A deflated or LZMA entry is left packed, so that the slow part needs no lock. libzip unpacks the rarer kinds.
 static bool fetch(zip_t *zip, const zip_stat_t *entry, fw_bytes *bytes, fw_error *error) {
-    bool packed = entry->comp_method == ZIP_CM_DEFLATE;
+    bool packed = entry->comp_method == ZIP_CM_DEFLATE || entry->comp_method == ZIP_CM_LZMA;
     zip_file_t *file = zip_fopen_index(zip, entry->index, packed ? ZIP_FL_COMPRESSED : 0);
     if (!file) {
         return fw_fail(error, "%s", zip_strerror(zip));
@@ -170,6 +185,16 @@ static bool inflate_entry(fw_bytes *bytes, size_t size, fw_error *error) {
     }
 }
 
+static bool unpack_lzma_entry(fw_bytes *bytes, size_t size, fw_error *error) {
+    fw_bytes packed = *bytes;
+    fw_reader reader = fw_reader_of(packed.data, packed.size);
+    fw_read_u32(&reader); // The packer's version, and the size of the properties
+    *bytes = (fw_bytes){0};
+    bool done = fw_unpack_lzma(reader, size, bytes, error);
+    fw_free(packed.data);
+    return done;
+}
+
 static bool check_crc(const fw_bytes *bytes, uint32_t expected, fw_error *error) {
     uint32_t crc = libdeflate_crc32(0, bytes->data, bytes->size);
     return crc == expected || fw_fail(error, "damaged: its CRC is %08x instead of %08x", crc, expected);
@@ -188,6 +213,7 @@ bool fw_archive_read(fw_archive *archive, uint32_t file, size_t size_limit, fw_b
 
     done = done && (entry.comp_method != ZIP_CM_DEFLATE || entry.comp_size + entry.size == 0 ||
                     inflate_entry(&content, entry.size, error));
+    done = done && (entry.comp_method != ZIP_CM_LZMA || unpack_lzma_entry(&content, entry.size, error));
     if (!done || !check_crc(&content, entry.crc, error)) {
         fw_free(content.data);
         return fw_fail(error, "%s: %s: %s", archive->os_path, wanted->path, error->message);

@@ -6,6 +6,8 @@
 typedef struct fw_archive fw_archive;
 
 fw_archive *fw_archive_open(const char *os_path, fw_error *error);
+// The bytes must outlast it. `name` is for messages.
+fw_archive *fw_archive_open_bytes(const char *name, const uint8_t *data, size_t size, fw_error *error);
 void fw_archive_close(fw_archive *archive);
 const char *fw_archive_os_path(const fw_archive *archive);
 uint32_t fw_archive_file_count(const fw_archive *archive);

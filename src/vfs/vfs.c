@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/name_map.h"
 #include "base/text.h"
+#include "base/thread.h"
 #include "vfs/archive.h"
 #include "vfs/folder.h"
 
@@ -13,6 +14,8 @@ struct fw_vfs {
     FW_ARRAY(struct { fw_folder *folder; }) loose;
     FW_ARRAY(struct { fw_archive *archive; }) packed;
     fw_folder *user_folder;
+    fw_archive *map_archive;
+    fw_shared_lock map_lock;
 };
 
 fw_vfs *fw_vfs_create(void) {
@@ -29,6 +32,7 @@ void fw_vfs_destroy(fw_vfs *vfs) {
     for (uint32_t i = 0; i < vfs->packed.count; i++) {
         fw_archive_close(vfs->packed.items[i].archive);
     }
+    fw_vfs_mount_map_archive(vfs, "", NULL, 0, NULL);
     fw_array_free(&vfs->loose);
     fw_array_free(&vfs->packed);
     fw_free(vfs);
@@ -41,6 +45,33 @@ bool fw_vfs_mount_archive(fw_vfs *vfs, const char *os_path, fw_error *error) {
         vfs->packed.items[vfs->packed.count++].archive = archive;
     }
     return archive != NULL;
+}
+
+bool fw_vfs_mount_map_archive(fw_vfs *vfs, const char *name, const uint8_t *data, size_t size, fw_error *error) {
+    fw_archive *archive = size ? fw_archive_open_bytes(name, data, size, error) : NULL;
+    fw_lock_to_write(&vfs->map_lock);
+    fw_archive *previous = vfs->map_archive;
+    vfs->map_archive = archive;
+    fw_unlock_shared(&vfs->map_lock);
+    if (previous) {
+        fw_archive_close(previous);
+    }
+    return archive || size == 0;
+}
+
+// With the lock held. A downloaded map must not replace configs, scripts or other maps.
+static bool find_in_map(const fw_vfs *vfs, const char *path, uint32_t *file) {
+    static const char *const folders[] = {"materials/", "textures/", "models/", "sound/", "sounds/"};
+    char clean[FW_VFS_PATH_SIZE];
+    if (!vfs->map_archive || fw_vfs_clean_path(path, clean)) {
+        return false;
+    }
+    for (size_t i = 0; i < FW_COUNT(folders); i++) {
+        if (fw_name_starts_with(clean, folders[i])) {
+            return fw_archive_find(vfs->map_archive, clean, file);
+        }
+    }
+    return false;
 }
 
 // Distinct names with a given start and end, to be sorted.
@@ -174,11 +205,21 @@ static bool locate(fw_vfs *vfs, const char *path, location *found, fw_error *err
 bool fw_vfs_exists(fw_vfs *vfs, const char *path) {
     location found;
     fw_error error;
-    return locate(vfs, path, &found, &error);
+    fw_lock_to_read(&vfs->map_lock);
+    bool is_in_map = find_in_map(vfs, path, &found.file);
+    fw_unlock_shared(&vfs->map_lock);
+    return is_in_map || locate(vfs, path, &found, &error);
 }
 
 bool fw_vfs_read(fw_vfs *vfs, const char *path, size_t size_limit, fw_bytes *bytes, fw_error *error) {
     location found;
+    fw_lock_to_read(&vfs->map_lock);
+    bool is_in_map = find_in_map(vfs, path, &found.file);
+    bool was_read = is_in_map && fw_archive_read(vfs->map_archive, found.file, size_limit, bytes, error);
+    fw_unlock_shared(&vfs->map_lock);
+    if (is_in_map) {
+        return was_read;
+    }
     if (!locate(vfs, path, &found, error)) {
         return false;
     }
@@ -236,6 +277,10 @@ fw_os_stream *fw_vfs_create_stream(fw_vfs *vfs, const char *path, fw_error *erro
 }
 
 void fw_vfs_print_mounts(const fw_vfs *vfs) {
+    if (vfs->map_archive) {
+        fw_log(FW_LOG_INFO, "%s (%u files)", fw_archive_os_path(vfs->map_archive),
+               fw_archive_file_count(vfs->map_archive));
+    }
     for (uint32_t i = vfs->loose.count; i-- > 0;) {
         const fw_folder *folder = vfs->loose.items[i].folder;
         fw_log(FW_LOG_INFO, "%s%s", fw_folder_os_path(folder), folder == vfs->user_folder ? " (user folder)" : "");

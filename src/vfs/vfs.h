@@ -20,6 +20,11 @@ bool fw_vfs_mount_archive(fw_vfs *vfs, const char *os_path, fw_error *error);
 // Mounts the folder that all writes go to. It need not exist until the first write.
 bool fw_vfs_mount_user_folder(fw_vfs *vfs, const char *os_path, fw_error *error);
 
+// Mounts the zip archive that a map carries in place of the previous map's, or with a size of zero none. Other threads
+// may be reading. It beats every other mount, but only in the folders of textures, models and sounds, and is not
+// listed. The bytes must last until the next call.
+bool fw_vfs_mount_map_archive(fw_vfs *vfs, const char *name, const uint8_t *data, size_t size, fw_error *error);
+
 bool fw_vfs_exists(fw_vfs *vfs, const char *path);
 // Refuses a file of more than `size_limit` bytes before reading it.
 bool fw_vfs_read(fw_vfs *vfs, const char *path, size_t size_limit, fw_bytes *bytes, fw_error *error);
