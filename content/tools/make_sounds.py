@@ -88,7 +88,8 @@ def glide(seconds: float, pitch: Curve) -> Signal:
 
 def ring(seconds: float, partials: list[Partial], detune: float = 1) -> Signal:
     return [
-        min(t / 0.0005, 1) * sum(a * math.exp(-t / decay) * math.sin(math.tau * hz * detune * t) for hz, a, decay in partials)
+        min(t / 0.0005, 1)
+        * sum(a * math.exp(-t / decay) * math.sin(math.tau * hz * detune * t) for hz, a, decay in partials)
         for t in times(seconds)
     ]
 
@@ -127,8 +128,9 @@ def footsteps(dice: random.Random) -> Iterator[Sound]:
     for number in range(1, 5):
         tune, toe = dice.uniform(0.88, 1.12), dice.uniform(0.035, 0.06)
         heel = (thump(85 * tune, 0.018), 0.7, 0.0)
+        scuff = burst(dice, 2300 * tune, 0.016, 1, 0.004)
         layers = {
-            "stone": [(burst(dice, 1100 * tune, 0.011), 0.8, 0.0), (burst(dice, 2300 * tune, 0.016, 1, 0.004), 0.3, toe)],
+            "stone": [(burst(dice, 1100 * tune, 0.011), 0.8, 0.0), (scuff, 0.3, toe)],
             "metal": [(ring(0.2, METAL, tune), 0.55, 0.0), (burst(dice, 3000 * tune, 0.007), 0.3, toe)],
             "wood": [(ring(0.2, WOOD, tune), 1.0, 0.0), (ring(0.15, WOOD, 1.35 * tune), 0.35, toe)],
             "dirt": [(shaped(crunch(dice, 0.17, 1700 * tune, 2500), struck(0.04, 0.012)), 0.7, 0.0)],
@@ -228,7 +230,8 @@ def ambience(dice: random.Random) -> Iterator[Sound]:
     def gust(t: float) -> float:
         return 0.6 * math.sin(math.tau * t / 8) + 0.4 * math.sin(math.tau * 3 * t / 8 + 1)
 
-    wind = shaped(low_pass(band_pass(noise(dice, 8.5), lambda t: 330 + 110 * gust(t), 1.4), 700), lambda t: 1 + 0.45 * gust(t))
+    howl = band_pass(noise(dice, 8.5), lambda t: 330 + 110 * gust(t), 1.4)
+    wind = shaped(low_pass(howl, 700), lambda t: 1 + 0.45 * gust(t))
     yield Sound("ambient/wind", seamless(wind, 8), 0.5, thinning=6, loops=True)
     lapping = shaped(band_pass(noise(dice, 3.4), 750, 0.9), lambda t: 1 + 0.6 * math.sin(math.tau * 2 * t / 3))
     water = mixed(3.4, (low_pass(lapping, 1500), 0.6, 0), (bubbles(dice, 3.4, 45), 0.7, 0))
@@ -254,9 +257,11 @@ def wave_file(sound: Sound) -> bytes:
         if sound.thinning > 1:
             signal = low_pass(low_pass(signal, 0.4 * rate), 0.4 * rate)
     samples = bytes(mu_law(value) for value in normalised(signal[:: sound.thinning], sound.peak))
-    body = chunk(b"fmt ", struct.pack("<HHIIHHH", 7, 1, rate, rate, 1, 8, 0)) + chunk(b"fact", struct.pack("<I", len(samples)))
+    body = chunk(b"fmt ", struct.pack("<HHIIHHH", 7, 1, rate, rate, 1, 8, 0))
+    body += chunk(b"fact", struct.pack("<I", len(samples)))
     if sound.loops:
-        body += chunk(b"smpl", struct.pack("<15I", 0, 0, 10**9 // rate, 60, 0, 0, 0, 1, 0, 0, 0, 0, len(samples) - 1, 0, 0))
+        sampler = struct.pack("<9I", 0, 0, 10**9 // rate, 60, 0, 0, 0, 1, 0)
+        body += chunk(b"smpl", sampler + struct.pack("<6I", 0, 0, 0, len(samples) - 1, 0, 0))
     return chunk(b"RIFF", b"WAVE" + body + chunk(b"data", samples))
 
 

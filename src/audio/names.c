@@ -66,16 +66,16 @@ const char *fw_stand_in_for(const char *name) {
     static const struct {
         const char *word, *other_word, *sound;
     } rows[] = {
-        {"locked", "", "button/locked"},   {"button", "", "button/press"},  {"switch", "", "button/press"},
-        {"door", "stop", "door/stop"},     {"door", "_end", "door/stop"},   {"door", "close", "door/stop"},
-        {"door", "arrive", "door/stop"},   {"door", "move", "door/move"},   {"door", "", "door/start"},
-        {"plats", "_end", "door/stop"},    {"plats", "", "door/start"},     {"elevator", "stop", "door/stop"},
-        {"elevator", "", "door/move"},     {"train", "stop", "door/stop"},  {"train", "", "door/move"},
-        {"glass", "break", "break/glass"}, {"wood", "break", "break/wood"}, {"metal", "break", "break/metal"},
-        {"break", "", "break/stone"},      {"explo", "", "explosion"},      {"spark", "", "spark"},
-        {"electro", "", "spark"},          {"jumppad", "", "world/pad"},    {"windfly", "", "world/pad"},
-        {"telep", "", "world/teleport"},   {"splash", "", "player/splash"}, {"*falling", "", "player/death"},
-        {"wind", "", "ambient/wind"},      {"water", "", "ambient/water"},  {"hum", "", "ambient/hum"},
+        {"locked", "", "button/locked"},    {"button", "", "button/press"},       {"switch", "", "button/press"},
+        {"door", "stop", "door/stop"},      {"door", "_end", "door/stop"},        {"door", "close", "door/stop"},
+        {"door", "arrive", "door/stop"},    {"door", "move", "door/move"},        {"door", "", "door/start"},
+        {"plats", "_end", "door/stop"},     {"plats", "", "door/start"},          {"elevator", "stop", "door/stop"},
+        {"elevator", "", "door/move"},      {"train", "stop", "door/stop"},       {"train", "", "door/move"},
+        {"glass", "break", "break/glass"},  {"wood", "break", "break/wood"},      {"metal", "break", "break/metal"},
+        {"break", "", "break/stone"},       {"explo", "", "explosion"},           {"spark", "", "spark"},
+        {"electro", "", "spark"},           {"jumppad", "", "world/pad"},         {"windfly", "", "world/pad"},
+        {"telep", "", "world/teleport"},    {"splash", "", "player/splash"},      {"*falling", "", "player/death"},
+        {"wind", "ambien", "ambient/wind"}, {"water", "ambien", "ambient/water"}, {"_hum", "ambien", "ambient/hum"},
     };
     for (size_t i = 0; i < FW_COUNT(rows); i++) {
         if (fw_name_contains(name, rows[i].word) &&

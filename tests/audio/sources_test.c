@@ -51,8 +51,8 @@ static void the_start_map_has_ambience_and_its_machines_sound(void **state) {
     assert_contains(listener->started.items, "ambient/wind");
     assert_true(loudness(listener, BOTH) > 0.002);
     expect_sound(listener, "setpos -200 -272 1; ent_fire func_button Press", "buttons/button1");
-assert_contains(listener->started.items, "door/move");
-assert_contains(listener->started.items, "door/stop");
+    assert_contains(listener->started.items, "door/move");
+    assert_contains(listener->started.items, "door/stop");
     expect_sound(listener, "setpos 48 -272 3", "world/teleport");
     expect_sound(listener, "setpos -320 160 3", "world/pad");
     assert_int_equal(count_occurrences(listener->started.items, "world/pad"), 1);
@@ -76,6 +76,13 @@ static void things_are_heard_breaking_exploding_sparking_and_colliding(void **st
     fw_emit_event(play_world(), &(fw_game_event){"impact", .temporary = true});
     hear_seconds(listener, 0.1f);
     assert_string_equal(listener->started.items, "");
+}
+
+static void a_prop_that_falls_is_heard_as_what_it_is_made_of(void **state) {
+    (void)state;
+    expect_sound(
+        listen_to_map(FLAT_WORLD ENTITY("prop_physics", KEY("model", "models/crate.gltf") KEY("origin", "99 0 150"))),
+        "", "impact/wood");
 }
 
 static void an_ambient_sound_fades_and_changes_whether_it_loops_or_not(void **state) {
@@ -179,6 +186,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_player_is_heard_jumping_landing_splashing_and_dying, stop_listening),
         cmocka_unit_test_teardown(the_start_map_has_ambience_and_its_machines_sound, stop_listening),
         cmocka_unit_test_teardown(things_are_heard_breaking_exploding_sparking_and_colliding, stop_listening),
+        cmocka_unit_test_teardown(a_prop_that_falls_is_heard_as_what_it_is_made_of, stop_listening),
         cmocka_unit_test_teardown(an_ambient_sound_fades_and_changes_whether_it_loops_or_not, stop_listening),
         cmocka_unit_test_teardown(a_speaker_loops_or_is_global_or_comes_from_its_activator, stop_listening),
         cmocka_unit_test_teardown(a_real_quake_map_plays_its_music, stop_listening),

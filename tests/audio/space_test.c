@@ -2,10 +2,12 @@
 #include "audio/ears.h"
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the numbers become text
 #define ROOM(half, outer, height, top) WORLD(FLOOR_BOX \
     BOX(-outer, -outer, height, outer, outer, top) \
     BOX(-outer, -outer, 0, -half, outer, height) BOX(half, -outer, 0, outer, outer, height) \
     BOX(-half, -outer, 0, half, -half, height) BOX(-half, half, 0, half, outer, height)) START
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 #define START ENTITY("info_player_start", KEY("origin", "0 0 0"))
 
