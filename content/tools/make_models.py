@@ -67,7 +67,8 @@ def geodesic_faces(radius: float) -> Iterator[Polygon]:
     """The 42 corners of a halved icosahedron, which roll more evenly than a hull chosen from the drawn ones."""
     golden = (1 + math.sqrt(5)) / 2
     tips = [(0, a, b * golden, 0, a)[i : i + 3] for i in range(3) for a in (-1, 1) for b in (-1, 1)]
-    points = [[p + q for p, q in zip(a, b, strict=True)] for a in tips for b in tips if a <= b and math.dist(a, b) < 2.1]
+    pairs = [(a, b) for a in tips for b in tips if a <= b and math.dist(a, b) < 2.1]
+    points = [[p + q for p, q in zip(a, b, strict=True)] for a, b in pairs]
     corners: Polygon = []
     for point in points:
         x, y, z = (radius * part / math.hypot(*point) for part in point)

@@ -16,7 +16,17 @@ enum {
     LIST_LIMIT = 1 << 18,
 };
 
-typedef enum list_kind { BUFFERS, VIEWS, ACCESSORS, IMAGES, MATERIALS, MESHES, NODES, SCENES, LIST_COUNT } list_kind;
+typedef enum list_kind {
+    BUFFERS,
+    VIEWS,
+    ACCESSORS,
+    IMAGES,
+    MATERIALS,
+    MESHES,
+    NODES,
+    SCENES,
+    LIST_COUNT
+} list_kind;
 
 typedef struct gltf {
     const fw_json *root;
@@ -32,7 +42,8 @@ static bool is_kind(const fw_json *value, fw_json_kind kind) {
 
 // -1 if it is anything but a whole number that is written as one.
 static int64_t whole(const fw_json *value) {
-    return is_kind(value, FW_JSON_NUMBER) && value->is_digits && value->number <= INT32_MAX ? (int64_t)value->number : -1;
+    return is_kind(value, FW_JSON_NUMBER) && value->is_digits && value->number <= INT32_MAX ? (int64_t)value->number
+                                                                                            : -1;
 }
 
 static int64_t whole_in(const fw_json *object, const char *key, int64_t fallback) {
@@ -51,10 +62,26 @@ static void hide(const fw_json *member) {
 
 static void hide_unused(const fw_json *root) {
     static const char *const unused[] = {
-        "animations", "skins",         "skin",             "cameras",         "camera",
-        "targets",    "weights",       "extensions",       "extensionsUsed",  "extensionsRequired",
-        "extras",     "normalTexture", "occlusionTexture", "emissiveTexture", "metallicRoughnessTexture",
-        "generator",  "copyright",     "profile",          "minVersion",      "sampler",
+        "animations",
+        "skins",
+        "skin",
+        "cameras",
+        "camera",
+        "targets",
+        "weights",
+        "extensions",
+        "extensionsUsed",
+        "extensionsRequired",
+        "extras",
+        "normalTexture",
+        "occlusionTexture",
+        "emissiveTexture",
+        "metallicRoughnessTexture",
+        "generator",
+        "copyright",
+        "profile",
+        "minVersion",
+        "sampler",
     };
     for (const fw_json *value = root; value < root + root->size; value++) {
         for (size_t i = 0; value->key && i < FW_COUNT(unused); i++) {
@@ -118,8 +145,9 @@ static int64_t inline_size(const fw_json *uri) {
         return uri->length < FW_VFS_PATH_SIZE ? 0 : -1;
     }
     const char *end = uri->text + uri->length, *comma = memchr(uri->text, ',', uri->length);
-    if (!comma || comma - uri->text < 12 || comma - uri->text > 100 || memchr(uri->text, ';', uri->length) != comma - 7 ||
-        memcmp(comma - 7, ";base64", 7) != 0) {
+    if (!comma || comma - uri->text < 12 || comma - uri->text > 100 ||
+        memchr(uri->text, ';', uri->length) != comma - 7 || memcmp(comma - 7, ";base64", 7) != 0 ||
+        !memchr(uri->text, '/', (size_t)(comma - uri->text))) {
         return -1;
     }
     int64_t digits = 0, padding = 0;
@@ -163,8 +191,11 @@ static bool check_images(gltf *file) {
         const fw_json *image = item(file, IMAGES, i), *uri = fw_json_get(image, "uri");
         const fw_json *view = item(file, VIEWS, whole_in(image, "bufferView", -1));
         file->image_bytes += whole_in(view, "byteLength", 0);
-        if ((uri ? inline_size(uri) < 0 : !view) || file->image_bytes > FW_MODEL_FILE_LIMIT) {
-            return fw_fail(file->error, "images[%u] lacks its data, or the images are over %d bytes", i,
+        const fw_json *type = fw_json_get(image, "mimeType");
+        bool has_type = is_kind(type, FW_JSON_STRING) && memchr(type->text, '/', type->length);
+        if ((uri ? inline_size(uri) < 0 : !view || !has_type) || (uri && view && !has_type) ||
+            file->image_bytes > FW_MODEL_FILE_LIMIT) {
+            return fw_fail(file->error, "images[%u] lacks its data or media type, or the images are over %d bytes", i,
                            FW_MODEL_FILE_LIMIT);
         }
     }
@@ -194,7 +225,7 @@ static const char *check_primitive(gltf *file, const fw_json *primitive) {
         return "its positions are not plain floats that lie in a buffer view";
     }
     for (const fw_json *attribute = NULL; (attribute = fw_json_next(attributes, attribute));) {
-        int components = fw_json_has_key(attribute, "TEXCOORD_0")                                        ? 2
+        int components = fw_json_has_key(attribute, "TEXCOORD_0")                                         ? 2
                          : fw_json_has_key(attribute, "POSITION") || fw_json_has_key(attribute, "NORMAL") ? 3
                                                                                                           : 0;
         if (components == 0) {
@@ -252,8 +283,8 @@ static bool check_nodes(const gltf *file, const fw_json *list, bool *visited, in
 static bool check_scene(const gltf *file) {
     const fw_json *scene = item(file, SCENES, whole_in(file->root, "scene", 0));
     bool *visited = FW_NEW_ARRAY(FW_MEM_FILES, bool, file->lists[NODES].count);
-    bool is_tree = scene ? check_nodes(file, fw_json_get(scene, "nodes"), visited, 1)
-                         : fw_fail(file->error, "it has no scene");
+    bool is_tree =
+        scene ? check_nodes(file, fw_json_get(scene, "nodes"), visited, 1) : fw_fail(file->error, "it has no scene");
     fw_free(visited);
     return is_tree;
 }

@@ -132,15 +132,14 @@ static void props_of_every_name_are_used_hurt_and_broken(void **state) {
         char prop[512];
         fw_format(prop, sizeof prop,
                   NAMED("%s", "b",
-                        FLAGS(266) AT(50, 0, 64) KEY("model", "can.mdl") KEY("health", "10") SAYS("OnPlayerUse", "used")
+                        FLAGS(266) AT(50, 0, 64) KEY("model", "can") KEY("health", "10") SAYS("OnPlayerUse", "used")
                             SAYS("OnTakeDamage", "hit") SAYS("OnBreak", "broke")),
                   names[i]);
         rig(prop);
         assert_near(play_number("b", "motion_enabled"), 0, 0);
         assert_string_equal(press_use(), "p used\n");
         assert_string_equal(strike("b", 10, FW_DAMAGE_CRUSH), "p hit\n");
-        assert_string_equal(strike("b", 10, FW_DAMAGE_CLUB),
-                            "event break 'can.mdl' to all: 0 16 16 16\np hit\np broke\n");
+        assert_string_equal(strike("b", 10, FW_DAMAGE_CLUB), "event break 'can' to all: 0 16 16 16\np hit\np broke\n");
     }
 }
 

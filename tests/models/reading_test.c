@@ -73,6 +73,8 @@ static void faulty_gltf_is_refused_with_its_place(void **state) {
         {"\"buffers\":[{\"byteLength\":2000000000,\"uri\":\"data.bin\"}],", "buffers[0]"},
         {"\"buffers\":[{\"byteLength\":64,\"uri\":\"absent.bin\"}],", "absent.bin"},
         {"\"nodes\":[{\"mesh\":0,\"scale\":[1e30,1,1]}],", "within 32768 units"},
+        {"\"images\":[{\"bufferView\":1,\"mimeType\":\"png\"}],", "images[0]"},
+        {"\"images\":[{\"uri\":\"data:png;base64,AAAA\"}],", "images[0]"},
         {"\"nodes\":[{}],", "no triangles"},
         {"\n\n\"a\":tru,", "line 3"},
     };
@@ -189,6 +191,12 @@ static void mutate(fw_bytes *file, fw_random *random, bool is_text) {
     file->size -= fw_random_below(random, 16) ? 0 : fw_random_below(random, (uint32_t)file->size);
 }
 
+#define RICH_GLTF                                                                                                      \
+    "\"images\":[{\"uri\":\"data:image/png;base64,AAECAw==\"}],\"meshes\":[{\"name\":\"a\",\"primitives\":["           \
+    "{\"mode\":5,\"attributes\":{\"POSITION\":0,\"NORMAL\":0},\"material\":0},"                                        \
+    "{\"mode\":6,\"attributes\":{\"POSITION\":0},\"indices\":2}]}],\"nodes\":[{\"children\":[1],\"mesh\":0,"           \
+    "\"rotation\":[0,0,0,1]},{\"name\":\"UCX_a\",\"mesh\":0,\"matrix\":[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]}],"
+
 static fw_bytes copy_of(const char *text) {
     return (fw_bytes){(uint8_t *)fw_strdup(FW_MEM_FILES, text), strlen(text)};
 }
@@ -202,7 +210,7 @@ static void damaged_files_are_refused_or_give_sound_models(void **state) {
     put_gltf("");
     for (long round = 0; round < rounds; round++) {
         long kind = round % 5;
-        fw_bytes file = kind == 0   ? sample_gltf("")
+        fw_bytes file = kind == 0   ? sample_gltf(round % 2 ? RICH_GLTF : "")
                         : kind == 1 ? sample_glb("")
                         : kind == 3 ? sample_md3("a/b.tga")
                                     : copy_of(kind == 2 ? OBJ_SAMPLE : "\n" MTL_SAMPLE);
