@@ -1,5 +1,9 @@
 #include "audio/device.h"
 
+#include <stdarg.h>
+
+#include "base/library.h"
+
 #define METRES_PER_UNIT 0.0254f
 #define SPEED_OF_SOUND 343.0f
 // The share of a sound that a wall swallows, with all that stands in a room counted in.
@@ -28,10 +32,31 @@ static ALCcontext *create_context(ALCdevice *handle, const fw_device_settings *s
     return alcCreateContext(handle, attributes);
 }
 
+typedef void alsa_handler(const char *file, int line, const char *function, int code, const char *format,
+                          va_list arguments);
+
+static void ignore_alsa_error(const char *file, int line, const char *function, int code, const char *format,
+                              va_list arguments) {
+    (void)file, (void)line, (void)function, (void)code, (void)format, (void)arguments;
+}
+
+// With no card, ALSA would print a page. Its handler is this thread's own.
+static ALCdevice *open_quietly(const char *name) {
+    alsa_handler *(*set_handler)(alsa_handler *) = NULL;
+    fw_error ignored;
+    bool has_alsa =
+        fw_load_library("libasound.so.2", &(fw_library_function){"snd_lib_error_set_local", &set_handler}, 1, &ignored);
+    alsa_handler *usual = has_alsa ? set_handler(ignore_alsa_error) : NULL;
+    ALCdevice *handle = alcOpenDevice(*name ? name : NULL);
+    if (has_alsa) {
+        set_handler(usual);
+    }
+    return handle;
+}
+
 bool fw_device_open(fw_device *device, const fw_device_settings *settings, fw_error *error) {
     *device = (fw_device){0};
-    device->handle = settings->loopback_rate ? alcLoopbackOpenDeviceSOFT(NULL)
-                                             : alcOpenDevice(*settings->name ? settings->name : NULL);
+    device->handle = settings->loopback_rate ? alcLoopbackOpenDeviceSOFT(NULL) : open_quietly(settings->name);
     if (!device->handle) {
         return *settings->name ? fw_fail(error, "cannot open the device '%s'", settings->name)
                                : fw_fail(error, "there is no device");

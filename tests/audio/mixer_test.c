@@ -2,6 +2,11 @@
 #include "audio/ears.h"
 #include "base/hash.h"
 
+// libsndfile 1.2 loses a few kB when it refuses a damaged Vorbis header.
+const char *__lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier)
+    return "leak:vorbis_info_init\n";
+}
+
 static void loop_everywhere(const char *name, float volume, int priority) {
     assert_true(fw_play_sound(play_world(), &(fw_sound){name, .everywhere = true, .volume = volume,
                                                         .priority = priority, .repeat = FW_SOUND_LOOP}));

@@ -4,6 +4,7 @@
 
 #include "audio/ears.h"
 
+// Leaks are not looked for, since a library that the window loads and unloads leaves some.
 static const char *run_with_output(const char *folder, const char *wave_file, const char *commands) {
     static char output[1 << 14];
     char text[8192];
@@ -12,7 +13,8 @@ static const char *run_with_output(const char *folder, const char *wave_file, co
     write_text_file(folder, "alsoft.conf", text);
     write_text_file(folder, "maps/test.map", FLAT_WORLD AMBIENT("a", "mid", "0 99 64", ));
     fw_format(text, sizeof text,
-              "cd '%s' && ALSOFT_CONF=alsoft.conf ALSOFT_DRIVERS=wave SDL_VIDEODRIVER=offscreen '" TEST_BIN_DIR
+              "cd '%s' && ASAN_OPTIONS=detect_leaks=0 "
+              "ALSOFT_CONF=alsoft.conf ALSOFT_DRIVERS=wave SDL_VIDEODRIVER=offscreen '" TEST_BIN_DIR
               "/flywheel' --user-dir . --content '%s' +mat_width 320 +mat_height 240 +sv_pause_on_menu 0 +fps_max 50 "
               "+map test %s "
               "+echo went on +quit </dev/null 2>&1",
