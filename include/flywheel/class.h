@@ -129,6 +129,8 @@ typedef struct fw_class {
     void (*slept)(fw_self self);
     void (*left_world)(fw_self self);       ///< Its body is far outside the level, and has been put to sleep
     void (*constraint_broke)(fw_self self); ///< The one that it owned, by one of its limits
+    void (*picked_up)(fw_self self, fw_entity player);
+    void (*dropped)(fw_self self, fw_entity player, bool thrown); ///< However the hold ended, but for its own removal
 } fw_class;
 
 /// Copies the description and the table, but not their strings. A later class of the same name replaces an earlier

@@ -24,6 +24,8 @@ typedef struct fw_rules {
     void (*visibility)(fw_world *world, fw_entity player, fw_viewpoints *viewpoints);
     /// Then this may overrule what the level's visibility gave.
     void (*check_transmit)(fw_world *world, fw_entity player, fw_transmit_set *set);
+    /// Asked once the engine's own limits allow it. False refuses.
+    bool (*may_pick_up)(fw_world *world, fw_entity player, fw_entity prop);
 } fw_rules;
 
 struct fw_game {

@@ -47,6 +47,12 @@ typedef struct fw_move_params {
 
     float safe_fall_speed, fatal_fall_speed, flat_fall_damage;
     float footstep_stride, footstep_speed; ///< Slower than the speed, steps are silent
+
+    float mass;                   ///< In kg, as it weighs on a prop
+    float push_force, push_speed; ///< Newtons, and the speed up to which a prop is pushed
+    float carry_mass, carry_size; ///< The most that can be picked up: kg, and the length of its longest side
+    float carry_force;            ///< Newtons
+    float throw_speed;            ///< Of a prop of up to 15 kg; a heavier one gets the same energy
 } fw_move_params;
 
 typedef enum fw_move_mode {

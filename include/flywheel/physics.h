@@ -48,6 +48,16 @@ void fw_sleep_physics(fw_world *world, fw_entity entity);
 /// A frozen body is as fixed as a wall. Thawing wakes it.
 void fw_freeze_physics(fw_world *world, fw_entity entity, bool frozen);
 
+/// The player then carries it, as `held` of fw_player shows. It should be in reach and in sight, or is soon dropped.
+/// False if it is not free to move, is held or stood on, or is past the player's limits; if they are dead, have their
+/// hands full, or have jumped off a prop and not landed; and if the rule `may_pick_up` refuses.
+bool fw_pick_up(fw_world *world, fw_entity holder, fw_entity entity);
+/// These two do nothing unless `holder` is a player who holds something.
+void fw_drop_held(fw_world *world, fw_entity holder);
+void fw_throw_held(fw_world *world, fw_entity holder);
+/// None if nobody holds it.
+fw_entity fw_holder_of(fw_world *world, fw_entity entity);
+
 /// What a class's `impact` hears. Later releases add members at the end.
 struct fw_impact {
     fw_entity other;

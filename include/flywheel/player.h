@@ -16,6 +16,7 @@ typedef struct fw_player {
     fw_entity camera; ///< What it sees through; none for its own eyes
     int max_health;
     bool is_bot;
+    fw_entity held; ///< The prop in its hands, or none
 } fw_player;
 
 /// NULL if the entity is not a player. Valid until the player leaves or the map ends.
@@ -58,6 +59,9 @@ struct fw_player_move {
     const struct fw_collision_view *view;
     fw_world *world; ///< NULL on a client. For what is not predicted, such as damage to others
     const struct fw_command_context *context;
+    /// The prop in the player's hands as the command began, or none. `command` has no FW_BUTTON_ATTACK then, nor after
+    /// a throw until the button is let go.
+    fw_entity held;
 };
 
 /// Against what is solid to this player.

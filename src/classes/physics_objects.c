@@ -94,8 +94,26 @@ static void disable_motion(fw_self self, const fw_signal *signal) {
 }
 
 static void force_drop(fw_self self, const fw_signal *signal) {
-    (void)self;
     (void)signal;
+    fw_drop_held(self.world, fw_holder_of(self.world, self.entity));
+}
+
+static void picked_up(fw_self self, fw_entity player) {
+    physics_object *object = self.data;
+    fw_fire_output(self, &object->on_pickup, player, FW_NO_VALUE);
+    fw_fire_output(self, &object->on_gun_pickup, player, FW_NO_VALUE);
+}
+
+static void dropped(fw_self self, fw_entity player, bool thrown) {
+    (void)thrown;
+    fw_fire_output(self, &((physics_object *)self.data)->on_gun_drop, player, FW_NO_VALUE);
+}
+
+// The input Use, which may name a player too, picks nothing up.
+static void offer_to_user(fw_self self, const fw_signal *signal) {
+    if (fw_entity_equal(signal->caller, signal->activator)) {
+        fw_pick_up(self.world, signal->activator, self.entity);
+    }
 }
 
 static void damaged(fw_self self, const fw_damage *damage) {
@@ -176,6 +194,7 @@ static void box_spawn(fw_self self) {
 static void box_use(fw_self self, const fw_signal *signal) {
     if (!has_flag(self, BOX_IGNORES_USE)) {
         fw_fire_output(self, &((physics_object *)self.data)->on_use, signal->activator, FW_NO_VALUE);
+        offer_to_user(self, signal);
     }
 }
 
@@ -194,6 +213,9 @@ static void prop_spawn(fw_self self) {
 static void prop_use(fw_self self, const fw_signal *signal) {
     if (has_flag(self, PROP_OUTPUT_ON_USE)) {
         fw_fire_output(self, &((physics_object *)self.data)->on_use, signal->activator, FW_NO_VALUE);
+    }
+    if (!has_flag(self, PROP_NO_PICKUP)) {
+        offer_to_user(self, signal);
     }
 }
 
@@ -218,8 +240,9 @@ static const fw_field base_fields[] = {
     FW_OUTPUT(physics_object, on_awakened, "OnAwakened", .help = "It was asleep and woke"),
     FW_OUTPUT(physics_object, on_motion_enabled, "OnMotionEnabled", .help = "Its motion was off and came on"),
     FW_OUTPUT(physics_object, on_use, "OnPlayerUse", .help = "It was used"),
-    FW_OUTPUT(physics_object, on_gun_pickup, "OnPhysGunPickup", .help = "Never: nothing picks objects up"),
-    FW_OUTPUT(physics_object, on_gun_drop, "OnPhysGunDrop", .help = "Never"),
+    FW_OUTPUT(physics_object, on_gun_pickup, "OnPhysGunPickup", .help = "A player picked it up"),
+    FW_OUTPUT(physics_object, on_gun_drop, "OnPhysGunDrop", .help = "Its holder dropped, threw or lost it"),
+    FW_INPUT("ForceDrop", FW_TYPE_NONE, force_drop, .help = "Takes it out of its holder's hands"),
     FW_UNUSED_KEY("Damagetype"),
     FW_UNUSED_KEY("overridescript"),
     FW_UNUSED_KEY("preferredcarryangles"),
@@ -233,10 +256,9 @@ static const fw_field box_fields[] = {
     FW_SPAWNFLAG(FW_BREAKS_ON_IMPACT, "Any crushing damage breaks it"),
     FW_SPAWNFLAG(FW_IGNORES_IMPACTS, "Takes no crushing damage"),
     FW_SPAWNFLAG(BOX_ASLEEP, "Starts asleep"),
-    FW_SPAWNFLAG(BOX_IGNORES_USE, "Ignores use"),
+    FW_SPAWNFLAG(BOX_IGNORES_USE, "Ignores use, and so cannot be picked up"),
     FW_SPAWNFLAG(BOX_DEBRIS, "Debris: players and other physics objects pass through"),
     FW_SPAWNFLAG(BOX_MOTION_OFF, "Starts with motion off"),
-    FW_INPUT("ForceDrop", FW_TYPE_NONE, force_drop, .help = "Has no effect: nothing picks objects up"),
     FW_OUTPUT(physics_object, on_damaged, "OnDamaged", .help = "A blow passed its damage filter"),
 };
 
@@ -252,7 +274,7 @@ static const fw_field prop_fields[] = {
     FW_SPAWNFLAG(PROP_OUTPUT_ON_USE, "Fires OnPlayerUse"),
     FW_SPAWNFLAG(PROP_NO_PICKUP, "Cannot be picked up"),
     FW_OUTPUT(physics_object, on_damaged, "OnTakeDamage", .help = "A blow passed its damage filter"),
-    FW_OUTPUT(physics_object, on_pickup, "OnPlayerPickup", .help = "Never: nothing picks objects up"),
+    FW_OUTPUT(physics_object, on_pickup, "OnPlayerPickup", .help = "A player picked it up"),
     FW_OUTPUT(physics_object, on_out_of_world, "OnOutOfWorld", .help = "It is far outside the level, where it stops"),
     FW_UNUSED_KEY("skin"),
     FW_UNUSED_KEY("body"),
@@ -282,6 +304,8 @@ static const fw_class classes[] = {
         .woke = review_sleep,
         .slept = review_sleep,
         .left_world = left_world,
+        .picked_up = picked_up,
+        .dropped = dropped,
     },
     {
         .name = "func_physbox",

@@ -55,6 +55,7 @@ typedef struct fw_prediction {
     void *fields;
     fw_flights flights;
     fw_arena flight_data;
+    fw_handling handling;
     fw_vec3 previous_eye; // A tick earlier
     fw_view_time seen;    // By the command that is being run
     bool timeline_is_ready;
@@ -193,6 +194,24 @@ void fw_client_take_owner(fw_client *client, fw_version version);
 void fw_client_reconcile(fw_client *client);
 void fw_client_predict(fw_client *client);
 void fw_prediction_free(fw_prediction *prediction);
+
+// near_props.c: the first goes back to the server's last word, and the second follows each command.
+void fw_client_rewind_props(fw_client_map *map);
+void fw_client_step_props(fw_client_map *map, const fw_command_result *result);
+// Once a frame, and then for each loose entity, which is drawn as predicted if it was marked.
+void fw_client_mark_near_props(fw_client_map *map);
+fw_pose fw_client_draw_near_prop(const fw_client *client, fw_mirrored *entity, fw_pose interpolated, float alpha,
+                                 float dt);
+
+// glides.c: in this order, each frame, for a player or a loose entity.
+typedef struct fw_glide_frame {
+    fw_view_time time;  // To interpolate it at
+    float step_seconds; // 0 unless that pose is a step from the last frame's
+} fw_glide_frame;
+
+fw_glide_frame fw_client_begin_glide(const fw_client_map *map, fw_mirrored *entity);
+void fw_client_spread_step(fw_mirrored *entity, const fw_glide_frame *frame, fw_pose pose);
+fw_pose fw_client_end_glide(fw_mirrored *entity, fw_pose pose, float dt);
 
 // poses.c: the pair of snapshots to draw others between at a tick.
 fw_view_time fw_client_view_time_at(const fw_client *client, double tick);

@@ -21,7 +21,8 @@ void fw_pack_prediction(const fw_client *client, fw_stamp stamp, fw_snapshot *sn
     fw_snapshot_clear(snapshot);
     snapshot->stamp = stamp;
     pack(schema, FW_LAYOUT_OWNER, fw_find_class(client->desc.registry, "player"),
-         &(fw_owner_state){.player = prediction->player}, prediction->fields, snapshot);
+         &(fw_owner_state){.player = prediction->player, .handling = prediction->handling}, prediction->fields,
+         snapshot);
     for (uint32_t i = 0; i < prediction->flights.count; i++) {
         const fw_flight *flight = &prediction->flights.items[i];
         const fw_projectile *shared = &flight->shared;
@@ -69,6 +70,7 @@ void fw_unpack_prediction(fw_client *client, fw_snapshot *snapshot, fw_texts *te
             fw_owner_state owner;
             fw_unpack_state(packing, words, texts, &owner, is_player ? prediction->fields : NULL);
             prediction->player = owner.player;
+            prediction->handling = owner.handling;
         } else if (packing->layout.kind == FW_LAYOUT_PROJECTILE) {
             if (projectiles++ % 2 == 0) {
                 fw_unpack_state(packing, words, texts, &before, NULL);

@@ -60,7 +60,7 @@ const fw_mirrored *fw_mirror_next_player(const fw_mirror *mirror, const fw_mirro
     return NULL;
 }
 
-static void enlist(fw_mirror *mirror, fw_mirrored *entity, fw_mirror_list list) {
+void fw_mirror_enlist(fw_mirror *mirror, fw_mirrored *entity, fw_mirror_list list) {
     if (!entity->places[list]) {
         fw_array_push(&mirror->lists[list], FW_MEM_CLIENT, entity);
         entity->places[list] = mirror->lists[list].count;
@@ -128,6 +128,7 @@ fw_body fw_mirrored_body(const fw_mirror *mirror, const fw_mirrored *entity) {
         body.collision = entity->model_solids->shape.collision;
     }
     body.contents = FW_CONTENTS_SOLID;
+    body.is_prop = state->tumbles;
     body.pose = state->is_loose ? fw_loose_pose(state) : state->trajectory.from;
     return body;
 }
@@ -187,13 +188,13 @@ static void show(const fw_mirror *mirror, fw_mirrored *entity) {
 
 static void settle(fw_mirror *mirror, fw_mirrored *entity) {
     show(mirror, entity);
-    enlist(mirror, entity, FW_LIST_CHANGED);
+    fw_mirror_enlist(mirror, entity, FW_LIST_CHANGED);
     if (entity->kind == FW_LAYOUT_PROJECTILE) {
         return;
     }
     if (!entity->places[FW_LIST_LIVELY]) {
         entity->posed_tick = mirror->posed_tick;
-        enlist(mirror, entity, FW_LIST_LIVELY);
+        fw_mirror_enlist(mirror, entity, FW_LIST_LIVELY);
     }
     if (entity->kind == FW_LAYOUT_ENTITY) {
         entity->expected = entity->state.entity.trajectory;

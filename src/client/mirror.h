@@ -1,6 +1,7 @@
 // The client's copy of the entities that it is sent: their newest states, their bodies, and their models in the scene.
 #pragma once
 
+#include "client/drift.h"
 #include "client/smoothing.h"
 #include "flywheel/client.h"
 #include "level/scene.h"
@@ -14,6 +15,22 @@ typedef enum fw_mirror_list {
     FW_LIST_CHANGED, // The game has yet to hear of it
     FW_LIST_COUNT,
 } fw_mirror_list;
+
+// How a player or a loose entity is kept from jumping.
+typedef struct fw_glide {
+    fw_drift drift;
+    fw_pose pose;  // In the last frame, without that
+    fw_stamp seen; // The later snapshot of that frame; 0 before the first
+    fw_stamp step; // Of the last update that came after a gap
+
+    // A prop near the own player is drawn ahead, at their time.
+    bool is_ahead;
+    uint64_t near_frame; // The last in which it was listed, at `near_place`
+    int near_place, placements;
+    fw_pose predicted; // For `tick`
+    fw_vec3 velocity;
+    int64_t tick;
+} fw_glide;
 
 typedef struct fw_mirrored {
     fw_client_entity shown; // First, so that the game's pointer leads back here
@@ -43,6 +60,7 @@ typedef struct fw_mirrored {
     int posed_placements;
     fw_entity posed_parent;
     fw_smoothing smoothing;
+    fw_glide glide;
 } fw_mirrored;
 
 typedef FW_ARRAY(fw_mirrored *) fw_mirrored_list;
@@ -82,6 +100,7 @@ void fw_mirror_tell_changes(fw_mirror *mirror, fw_tell_news *tell, void *user);
 fw_entity fw_handle_in(fw_layout_kind kind, const union fw_mirrored_state *state);
 // Sets its drawn pose. One whose parent is not sent has no place, and is hidden.
 void fw_mirror_place(fw_mirror *mirror, fw_mirrored *entity, fw_pose pose, bool has_place);
+void fw_mirror_enlist(fw_mirror *mirror, fw_mirrored *entity, fw_mirror_list list);
 void fw_mirror_delist(fw_mirror *mirror, fw_mirrored *entity, fw_mirror_list list);
 // Its body at the pose in its newest state, as if it had no parent.
 fw_body fw_mirrored_body(const fw_mirror *mirror, const fw_mirrored *entity);

@@ -98,6 +98,7 @@ typedef struct drawing {
     fw_vec3 feet;
     float alpha, fading;
     int64_t tick;
+    float dt;
 } drawing;
 
 static void draw_player(const drawing *run, fw_mirrored *entity) {
@@ -105,6 +106,7 @@ static void draw_player(const drawing *run, fw_mirrored *entity) {
     const fw_player *own = &map->prediction.player;
     fw_client_entity *shown = &entity->shown;
     fw_drawn_player drawn;
+    fw_glide_frame frame = {0};
     if (fw_entity_equal(shown->entity, own->entity)) {
         fw_angles view = run->client->controls.view_angles;
         drawn = (fw_drawn_player){
@@ -112,7 +114,8 @@ static void draw_player(const drawing *run, fw_mirrored *entity) {
             own->move.velocity,
             {.on_ground = !fw_entity_is_none(own->move.ground), .ducked = own->move.ducked, .dead = own->move.dead}};
     } else {
-        drawn = fw_client_player_at(map, entity, map->seen, false);
+        frame = fw_client_begin_glide(map, entity);
+        drawn = fw_client_player_at(map, entity, frame.time, false);
     }
     shown->pose = (fw_pose){drawn.stance.origin, {drawn.stance.pitch, drawn.stance.yaw, 0}};
     shown->height = drawn.stance.height;
@@ -120,33 +123,45 @@ static void draw_player(const drawing *run, fw_mirrored *entity) {
     shown->on_ground = drawn.state.on_ground;
     shown->ducked = drawn.state.ducked;
     shown->dead = drawn.state.dead;
+    fw_client_spread_step(entity, &frame, shown->pose);
+    shown->pose = fw_client_end_glide(entity, shown->pose, run->dt);
+    shown->pose.angles.roll = 0;
 }
 
 static fw_pose pose_in(const fw_entity_state *state) {
     return state->is_loose ? fw_loose_pose(state) : state->trajectory.from;
 }
 
-static fw_pose interpolate(const fw_client_map *map, fw_mirrored *entity) {
+static fw_pose interpolate(const fw_client_map *map, fw_mirrored *entity, fw_view_time time) {
     union fw_mirrored_state from, to;
     // Earlier states are trajectories or in another parent's frame, so it waits at the first that can be drawn.
     int64_t first = fw_tick_of_stamp(map, entity->loose_stamp);
-    first_state_from(map, entity, map->seen.to > first ? map->seen.to : first, &to);
+    first_state_from(map, entity, time.to > first ? time.to : first, &to);
     entity->local = pose_in(&to.entity);
     entity->posed_placements = -1;
     entity->shown.velocity = fw_v3(0, 0, 0);
-    if (map->seen.from < first || !state_at(map, entity, map->seen.from, &from) ||
+    if (time.from < first || !state_at(map, entity, time.from, &from) ||
         from.entity.placements != to.entity.placements) {
         return entity->local;
     }
     if (from.entity.tumbles && to.entity.tumbles) {
         fw_vec3 before = from.entity.loose_pose.origin, after = to.entity.loose_pose.origin;
-        entity->shown.velocity = velocity_between(map, before, after, map->seen);
+        entity->shown.velocity = velocity_between(map, before, after, time);
         return fw_pose_about_pivot(
-            to.entity.pivot, fw_lerp(before, after, map->seen.fraction),
-            fw_turn_slerp(fw_unpack_turn(from.entity.turn), fw_unpack_turn(to.entity.turn), map->seen.fraction));
+            to.entity.pivot, fw_lerp(before, after, time.fraction),
+            fw_turn_slerp(fw_unpack_turn(from.entity.turn), fw_unpack_turn(to.entity.turn), time.fraction));
     }
-    entity->shown.velocity = velocity_between(map, pose_in(&from.entity).origin, entity->local.origin, map->seen);
-    return fw_pose_lerp(pose_in(&from.entity), entity->local, map->seen.fraction);
+    entity->shown.velocity = velocity_between(map, pose_in(&from.entity).origin, entity->local.origin, time);
+    return fw_pose_lerp(pose_in(&from.entity), entity->local, time.fraction);
+}
+
+static fw_pose follow_snapshots(const drawing *run, fw_mirrored *entity) {
+    const fw_client_map *map = &run->client->map;
+    fw_glide_frame frame = fw_client_begin_glide(map, entity);
+    fw_pose pose = interpolate(map, entity, frame.time);
+    fw_client_spread_step(entity, &frame, pose);
+    pose = fw_client_draw_near_prop(run->client, entity, pose, run->alpha, run->dt);
+    return fw_client_end_glide(entity, pose, run->dt);
 }
 
 static fw_pose expected_at(const fw_mirrored *entity, int64_t tick) {
@@ -188,7 +203,7 @@ static void draw(const drawing *run, fw_mirrored *entity, int depth) {
         draw_player(run, entity);
         return;
     }
-    fw_pose pose = entity->state.entity.is_loose ? interpolate(map, entity) : follow_trajectory(run, entity);
+    fw_pose pose = entity->state.entity.is_loose ? follow_snapshots(run, entity) : follow_trajectory(run, entity);
     fw_mirrored *parent = fw_mirror_find(&map->mirror, entity->shown.parent);
     if (parent && depth < FW_HIERARCHY_DEPTH_LIMIT) {
         draw(run, parent, depth + 1);
@@ -209,7 +224,8 @@ static bool is_at_rest(const fw_client_map *map, const fw_mirrored *entity) {
         return false;
     }
     if (state->is_loose) {
-        return map->seen.from >= fw_tick_of_stamp(map, entity->stamp);
+        return map->seen.from >= fw_tick_of_stamp(map, entity->stamp) && entity->glide.drift.left <= 0 &&
+               !entity->glide.is_ahead;
     }
     fw_angles before = entity->previous_local.angles;
     fw_angles after = entity->local.angles;
@@ -238,10 +254,11 @@ void fw_client_list_flights(fw_client *client, float alpha) {
 
 void fw_client_draw_entities(fw_client *client, fw_vec3 feet, float alpha, float dt) {
     fw_mirror *mirror = &client->map.mirror;
-    drawing run = {client, feet, alpha, fw_client_fading(client, dt), client->map.prediction.course.tick};
+    drawing run = {client, feet, alpha, fw_client_fading(client, dt), client->map.prediction.course.tick, dt};
     fw_mirrored_list *lively = &mirror->lists[FW_LIST_LIVELY];
     mirror->frame++;
     mirror->posed_tick = run.tick;
+    fw_client_mark_near_props(&client->map);
     fw_client_list_flights(client, alpha);
     // Riders need their carriers' poses.
     for (uint32_t i = 0; i < lively->count; i++) {

@@ -135,6 +135,7 @@ static void rewind_to_confirmed(fw_client *client) {
             flight->shared.data = copy_data(prediction, entity->type, entity->data);
         }
     }
+    fw_client_rewind_props(map);
     prediction->is_stale = false;
     prediction->timeline_is_ready = false;
 }
@@ -247,6 +248,7 @@ static void run_command(fw_client *client, fw_pending_command *pending, bool fir
         .first_time = first_time,
         .course = &prediction->course,
         .flights = &prediction->flights,
+        .handling = &prediction->handling,
         .view_serial = pending->sent.view_serial,
         .owner = client,
         .admits = has_effect,
@@ -263,6 +265,7 @@ static void run_command(fw_client *client, fw_pending_command *pending, bool fir
         prediction->previous_eye = fw_player_eye(player);
     }
     fw_announce_move(&context, player, &result.events);
+    fw_client_step_props(map, &result);
     pending->outcome = player->move;
     pending->outcome_hash = hash_predicted(client);
 }

@@ -132,6 +132,8 @@ static void inherit(fw_class *desc, const fw_class *base) {
     INHERIT(slept);
     INHERIT(left_world);
     INHERIT(constraint_broke);
+    INHERIT(picked_up);
+    INHERIT(dropped);
 #undef INHERIT
     desc->flags |= base->flags & ~(uint32_t)FW_CLASS_ABSTRACT;
 }

@@ -47,6 +47,13 @@ fw_move_params fw_default_move_params(void) {
         .flat_fall_damage = 10,
         .footstep_stride = 96,
         .footstep_speed = 90,
+        .mass = 85,
+        .push_force = 1500,
+        .push_speed = 150,
+        .carry_mass = 35,
+        .carry_size = 128,
+        .carry_force = 4000,
+        .throw_speed = 600,
     };
 }
 
@@ -99,6 +106,13 @@ static const fw_move_setting settings[] = {
     NUMBER("sv_fall_flat_damage", flat_fall_damage, 0, 100000, "Damage of a hard landing under mp_falldamage 0"),
     NUMBER("sv_footstep_stride", footstep_stride, 1, 10000, "Distance between footsteps"),
     NUMBER("sv_footstep_speed", footstep_speed, 0, 100000, "Slower than this, steps are silent"),
+    NUMBER("sv_player_mass", mass, 0, 100000, "What a player weighs on a prop, in kg"),
+    NUMBER("sv_push_force", push_force, 0, 1000000, "Newtons with which a player leans on a prop"),
+    NUMBER("sv_push_speed", push_speed, 0, 2000, "Speed up to which a player pushes a prop"),
+    NUMBER("sv_carry_mass", carry_mass, 0, 1000000, "The heaviest prop that can be picked up, in kg"),
+    NUMBER("sv_carry_size", carry_size, 0, 1024, "The longest side of a prop that can be picked up"),
+    NUMBER("sv_carry_force", carry_force, 0, 10000000, "Newtons with which a held prop is steered"),
+    NUMBER("sv_throw_speed", throw_speed, 0, 5000, "Speed of a thrown prop of up to 15 kg"),
 };
 
 const fw_move_setting *fw_move_settings(size_t *count) {

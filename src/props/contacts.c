@@ -4,6 +4,8 @@
 
 // Props stop this far from a player, whose next move must not start inside them.
 #define PLAYER_CLEARANCE (2 * FW_TRACE_STAND_OFF)
+// What meets a player from below, by a normal this steep, lifts them instead of being held down.
+#define UNDERFOOT 0.7f
 // A mover this far into a body that cannot give way has crushed it.
 #define CRUSH_DEPTH 3.0f
 
@@ -91,6 +93,9 @@ static float least_speed(const pairing *pair, float gap) {
 
 static void add_contact(const pairing *pair, const fw_meeting *meeting) {
     const fw_rigid *body = pair->body, *other = pair->other;
+    if (other->desc.group == FW_GROUP_PLAYER && meeting->normal.z < -UNDERFOOT) {
+        return;
+    }
     fw_surface_kind other_kind = other->desc.has_kind ? other->desc.kind : meeting->face->kind;
     fw_surface_traits own = fw_traits_of(body->desc.kind), others = fw_traits_of(other_kind);
     fw_rigid_contact contact = {
@@ -133,7 +138,8 @@ static void check_crushing(fw_rigid_scene *scene, fw_rigid *body) {
 static bool may_meet(const fw_rigid_scene *scene, uint32_t body, uint32_t other) {
     const fw_rigid *own = fw_rigid_at(scene, body), *others = fw_rigid_at(scene, other);
     bool has_had_its_turn = others->awake_place && others->awake_place <= own->awake_place;
-    return !has_had_its_turn && others->carrier != body && fw_bounds_overlap(own->reach, others->reach) &&
+    bool is_held = others->desc.group == FW_GROUP_PLAYER && fw_entity_equal(own->holder, others->desc.owner);
+    return !has_had_its_turn && !is_held && others->carrier != body && fw_bounds_overlap(own->reach, others->reach) &&
            fw_rigid_groups_collide(own, others) && !fw_joint_keeps_apart(scene, body, other);
 }
 

@@ -29,6 +29,11 @@ static void unite(const fw_rigid_scene *scene, uint32_t body, uint32_t other) {
     }
 }
 
+bool fw_rigid_are_linked(const fw_rigid_scene *scene, uint32_t body, uint32_t other) {
+    return fw_rigid_at(scene, body)->awake_place && fw_rigid_at(scene, other)->awake_place &&
+           root_of(scene, body) == root_of(scene, other);
+}
+
 // Sorts the awake bodies into `members` by island. The one with a root's place in `awake` ends at `island_ends`.
 static void find_islands(fw_rigid_scene *scene) {
     const fw_number_list *awake = &scene->awake;

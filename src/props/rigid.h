@@ -51,6 +51,7 @@ typedef struct fw_rigid {
     bool is_gliding, is_listed;
     uint32_t crusher;   // A mover that is passing through it
     uint32_t leaned_on; // A player whom it touches
+    fw_entity holder;   // A player whom it passes through; set it at will
     fw_range contacts;  // Those that it found in the last step
     float quiet_seconds;
     fw_vec3 quiet_center;
@@ -170,6 +171,9 @@ void fw_rigid_set_gravity(fw_rigid_scene *scene, float gravity);
 // joints.c: the joint is made as the bodies lie now, at the frame `origin` and `turn`.
 uint32_t fw_rigid_join(fw_rigid_scene *scene, const fw_rigid_joint *desc, fw_vec3 origin, fw_turn turn);
 void fw_rigid_part(fw_rigid_scene *scene, uint32_t joint);
+
+// islands.c: whether two awake bodies touched or were joined, by way of any others. Ask right after a step.
+bool fw_rigid_are_linked(const fw_rigid_scene *scene, uint32_t body, uint32_t other);
 
 // step.c: in as many parts as it takes to keep each short.
 void fw_rigid_step(fw_rigid_scene *scene, float seconds);

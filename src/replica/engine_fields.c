@@ -12,6 +12,12 @@
 #define HOT(member, step, order) FIELD(member, step, order, true)
 #define ROUNDED(member, step, order) FIELD(member, step, order, false)
 #define EXACT(member) FIELD(member, 0, USUAL_ORDER(member), false)
+#define NEAR_PROP(i) \
+    EXACT(handling.props[i].pose.origin), EXACT(handling.props[i].pose.angles), \
+    ROUNDED(handling.props[i].velocity, 1.0f / 16, 6), ROUNDED(handling.props[i].spin, 1.0f / 512, 6), \
+    ROUNDED(handling.props[i].braking, 4, 3), EXACT(handling.props[i].falls), EXACT(handling.props[i].mass), \
+    EXACT(handling.props[i].entity)
+_Static_assert(FW_NEAR_PROP_LIMIT == 4, "each near prop is listed below");
 // NOLINTEND(bugprone-macro-parentheses)
 
 // What changes more often comes earlier, where it is cheaper to name.
@@ -160,6 +166,22 @@ static const fw_wire_field owner_fields[] = {
     EXACT(player.params.flat_fall_damage),
     EXACT(player.params.footstep_stride),
     EXACT(player.params.footstep_speed),
+    EXACT(player.params.mass),
+    EXACT(player.params.push_force),
+    EXACT(player.params.push_speed),
+    EXACT(player.params.carry_mass),
+    EXACT(player.params.carry_size),
+    EXACT(player.params.carry_force),
+    EXACT(player.params.throw_speed),
+    NEAR_PROP(0),
+    NEAR_PROP(1),
+    NEAR_PROP(2),
+    NEAR_PROP(3),
+    EXACT(player.held),
+    EXACT(handling.grip.place),
+    EXACT(handling.grip.angles),
+    EXACT(handling.attack_is_spent),
+    EXACT(is_rationed),
 };
 #undef STRUCT
 

@@ -3,6 +3,7 @@
 
 #include "base/steps.h"
 #include "base/turn.h"
+#include "entity/handling.h"
 #include "entity/trajectory.h"
 #include "flywheel/player.h"
 
@@ -71,6 +72,8 @@ typedef struct fw_owner_state {
     fw_angles forced_view;
     float carried_yaw;    // How far turning floors have turned the player in all, wrapped
     fw_vec3 previous_eye; // A tick earlier. Zero for a remote client, which has predicted that tick
+    fw_handling handling; // Its speeds are rounded
+    bool is_rationed;     // Updates for this client have lately been postponed
 } fw_owner_state;
 
 // FW_LAYOUT_PROJECTILE: an entity as its owner's client predicts it, exact.

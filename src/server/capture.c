@@ -184,6 +184,8 @@ static void capture_owner(fw_server *server, const fw_server_player *player, con
         .view_serial = course->view_serial,
         .forced_view = course->forced_view,
         .carried_yaw = course->carried_yaw,
+        .handling = player->hands.shared,
+        .is_rationed = server->world->tick < feed->rationed_until,
     };
     if (player->is_waiting) {
         state.player.move.origin = player->held.origin;

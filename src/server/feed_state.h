@@ -27,6 +27,7 @@ struct fw_feed {
     bool was_large;                  // The last one wanted several datagrams
     FW_ARRAY(uint64_t) sent_effects; // A hash for each effect source; 0 for no effect
     uint32_t effect_turn;
+    int64_t rationed_until; // The tick until which its client glides over gaps between updates
     uint64_t snapshots_choked;
 };
 

@@ -30,6 +30,7 @@ void fw_run_command(fw_server *server, fw_server_player *player, const fw_sent_c
         .first_time = true,
         .course = &player->course,
         .flights = &player->flights,
+        .handling = &player->hands.shared,
         .view_serial = sent->view_serial,
         .owner = world,
         .admits = fw_trigger_admits,
@@ -52,7 +53,10 @@ void fw_run_command(fw_server *server, fw_server_player *player, const fw_sent_c
                                     .attacker = FW_WORLD_ENTITY,
                                     .inflictor = FW_WORLD_ENTITY});
     }
-    if ((result.pressed & FW_BUTTON_USE) && !shared->move.dead) {
+    player->hands.lean = result.lean;
+    if (result.release != FW_RELEASE_NONE) {
+        fw_release_prop(world, player, result.release);
+    } else if ((result.pressed & FW_BUTTON_USE) && !shared->move.dead) {
         fw_player_use(world, shared);
     }
 }

@@ -87,6 +87,7 @@ void fw_remove_bot(fw_world *world, fw_entity bot) {
 
 void fw_server_drop_player(fw_server *server, fw_server_player *player) {
     fw_world *world = server->world;
+    fw_release_prop(world, player, FW_RELEASE_DROP);
     fw_end_touches(world, player);
     if (server->desc.game->rules.player_left) {
         server->desc.game->rules.player_left(world, player->shared.entity);

@@ -158,9 +158,12 @@ void fw_server_run_props(fw_server *server) {
     } else {
         props->scene->gravity = gravity_of(server);
     }
+    fw_handle_props(props);
     fw_rigid_step(props->scene, fw_tick_interval(server->world));
+    fw_end_handling(props);
     props->has_stepped = true;
     move_entities(props);
+    fw_carry_riders(props);
     fw_tell_prop_news(props);
     fw_run_prop_triggers(props);
     fw_draw_props(props);

@@ -107,5 +107,15 @@ void fw_run_prop_triggers(fw_props *props);
 // Continues the list of fw_find_touchers().
 int fw_find_touching_props(const fw_props *props, fw_entity trigger, fw_entity *found, int count, int capacity);
 
+// handling.c: the first two come right before and after the step, and the third once the entities have moved.
+void fw_handle_props(fw_props *props);
+void fw_end_handling(fw_props *props);
+void fw_carry_riders(fw_props *props);
+
+// holding.c, for those: a hold that cannot go on is ended, the prop is steered, and after the step its load is judged.
+void fw_review_hold(fw_props *props, fw_server_player *player);
+void fw_steer_hold(fw_props *props, fw_server_player *player);
+void fw_watch_burden(fw_props *props, fw_server_player *player);
+
 // prop_debug.c
 void fw_draw_props(fw_props *props);

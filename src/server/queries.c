@@ -1,7 +1,7 @@
 // Questions about the world's space.
 #include <stdlib.h>
 
-#include "server/server.h"
+#include "server/props.h"
 
 #define SIGHT_RANGE 32768.0f
 
@@ -17,6 +17,7 @@ fw_body fw_body_of(const fw_world *world, const fw_entity_record *record) {
         return (fw_body){.entity = record->handle};
     }
     fw_shape shape = record->common.solid == FW_SOLID_NOT ? (fw_shape){0} : fw_shape_of(world, record);
+    const fw_prop *prop = fw_find_prop(world->desc.server->props, record->handle);
     return (fw_body){
         .entity = record->handle,
         .solid = record->handle.index == 0 ? FW_SOLID_NOT : record->common.solid,
@@ -27,6 +28,7 @@ fw_body fw_body_of(const fw_world *world, const fw_entity_record *record) {
         .pose = record->common.pose,
         .previous_pose = record->previous_pose,
         .moved_tick = record->moved_tick,
+        .is_prop = prop && prop->is_prop,
         .rest = rest_of(world, record),
     };
 }

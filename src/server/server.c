@@ -197,7 +197,7 @@ uint64_t fw_server_state_hash(fw_server *server) {
     for (uint32_t i = 0; i < server->players.count; i++) {
         const fw_server_player *player = server->players.items[i];
         const int64_t numbers[] = {player->death_tick, player->invulnerable, player->shared.command.buttons,
-                                   player->shared.camera.index};
+                                   player->shared.camera.index, player->shared.held.index};
         hash = fw_hash_move_state(fw_hash_value(hash, numbers), &player->shared.move);
         hash = fw_hash_value(fw_hash_value(hash, player->shared.view_angles), player->unpaid_damage);
         for (uint32_t j = 0; j < player->within.count; j++) {

@@ -5,6 +5,7 @@
 #include "entity/world.h"
 #include "flywheel/game.h"
 #include "server/feed_state.h"
+#include "server/handling.h"
 #include "server/history.h"
 #include "sim/player_command.h"
 #include "sim/timeline.h"
@@ -45,6 +46,7 @@ typedef struct fw_server_player {
     bool is_waiting;
     fw_held_place held;
     fw_flights flights;
+    fw_hands hands;
     uint32_t launches;
     bool has_moved;       // In this tick
     fw_touch_list met;    // The triggers on this tick's path
@@ -187,6 +189,9 @@ void fw_update_seat(fw_server *server, fw_server_player *player);
 
 // sounds.c: answered at once, since the entity may be gone by `tick.requests`. False for another kind.
 bool fw_take_sound_request(fw_self self, const char *kind, const char *name);
+
+// holding.c
+void fw_release_prop(fw_world *world, fw_server_player *player, fw_release how);
 
 // use.c
 void fw_player_use(fw_world *world, const fw_player *player);

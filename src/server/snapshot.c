@@ -1,6 +1,9 @@
 // A round of snapshots: what each client may see, and sending it.
 #include "server/server.h"
 
+// For which a client is told that updates are being postponed. It draws them up to this much later.
+#define RATIONED_SECONDS 2.0f
+
 enum {
     // A snapshot is lost if any of its datagrams is, so a lossy link gets smaller ones.
     DATAGRAM_BYTES = 1150,
@@ -130,6 +133,9 @@ static void send_payload(fw_feed *feed, double now) {
     fw_written_snapshot written = fw_subscriber_write(feed->subscriber, &feed->timing, budget);
     feed->timing.is_known = false;
     feed->server->replication.postponed += written.postponed;
+    if (written.postponed > 0) {
+        feed->rationed_until = feed->server->world->tick + fw_ticks_in(feed->server->world, RATIONED_SECONDS);
+    }
     feed->was_large = written.postponed > 0 || written.bytes.size > DATAGRAM_BYTES;
     if (!fw_channel_send_payload(feed->channel, now, written.bytes.data, written.bytes.size, written.label)) {
         fw_subscriber_take_receipt(feed->subscriber, written.label, false);

@@ -19,6 +19,7 @@ typedef struct carrying {
     uint32_t count;
     fw_entity player;
     fw_bounds box;
+    fw_entity held;
 } carrying;
 
 static fw_sweep hull_sweep(const carrying *run, fw_vec3 start, fw_vec3 end) {
@@ -28,7 +29,7 @@ static fw_sweep hull_sweep(const carrying *run, fw_vec3 start, fw_vec3 end) {
 // Other players are passed too: they ride the same mover, and each would stand in the next one's way.
 static bool moves_along(const fw_body *body, const void *user) {
     const carrying *run = user;
-    bool along = body->contents == FW_CONTENTS_PLAYER;
+    bool along = body->contents == FW_CONTENTS_PLAYER || fw_entity_equal(body->entity, run->held);
     for (uint32_t i = 0; i < run->count && !along; i++) {
         along = run->group[i].body == body;
     }
@@ -142,7 +143,7 @@ static fw_vec3 seat_on(const carrying *run, const fw_moved_body *floor, fw_vec3 
 }
 
 void fw_carry_player(const fw_space *space, const fw_moved_body *group, uint32_t count, fw_carry *carry) {
-    carrying run = {space, group, count, carry->player, carry->box};
+    carrying run = {space, group, count, carry->player, carry->box, carry->held};
     fw_vec3 start = carry->origin;
     fw_vec3 origin = start;
     const fw_moved_body *floor = ridden_body(&run, carry->floor);

@@ -19,7 +19,8 @@ typedef struct fw_carry {
     float turn;       // Of a rider's yaw
     fw_entity pusher; // The last body that ran into it
     bool is_dead;
-    bool blocked; // It could not give way, and stayed where it was
+    bool blocked;   // It could not give way, and stayed where it was
+    fw_entity held; // A prop that is not in its way
 } fw_carry;
 
 // The bodies move as one: a mover and its children.

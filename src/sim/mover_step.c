@@ -38,7 +38,8 @@ fw_bounds fw_mover_reach(const fw_mover_step *step) {
 bool fw_begin_carry(fw_bounds reach, const fw_player *player, const fw_player *lowest, fw_carry *carry) {
     fw_bounds box = fw_move_box(&player->move, &player->params);
     fw_bounds stack = fw_bounds_add_point(fw_bounds_move(box, player->move.origin), lowest->move.origin);
-    *carry = (fw_carry){player->entity, lowest->move.ground, box, player->move.origin, .is_dead = player->move.dead};
+    *carry = (fw_carry){player->entity,      lowest->move.ground,          box,
+                        player->move.origin, .is_dead = player->move.dead, .held = player->held};
     return player->move.mode != FW_MOVE_NOCLIP && fw_bounds_overlap(reach, stack);
 }
 

@@ -124,11 +124,24 @@ static fw_bounds likely_reach(const fw_player *player, float tick_rate) {
     return fw_bounds_expand(hull, travel + 2 * FW_GROUND_REACH);
 }
 
+static bool may_meet_props(const fw_nearby *nearby) {
+    bool found = nearby->count == FW_NEARBY_LIMIT;
+    for (uint32_t i = 0; i < nearby->count && !found; i++) {
+        found = nearby->bodies[i]->is_prop;
+    }
+    return found;
+}
+
 void fw_run_player_command(const fw_command_context *context, fw_player *player, void *fields,
                            const fw_user_command *command, fw_command_result *result) {
     fw_nearby nearby;
     fw_space_find_nearby(context->space, likely_reach(player, context->space->tick_rate), player->entity, &nearby);
-    player_view surroundings = {context->space, {.ignored = player->entity, .as_player = true, .nearby = &nearby}};
+    bool has_props = may_meet_props(&nearby);
+    fw_passed_props passed = has_props ? fw_get_clear_of_props(context->space, player, context->course)
+                                       : (fw_passed_props){.held = player->held};
+    bool passes_any = passed.count > 0 || !fw_entity_is_none(passed.held);
+    player_view surroundings = {context->space,
+                                {player->entity, true, passes_any ? fw_passes_prop : NULL, &passed, &nearby}};
     fw_collision_view view = {&surroundings, view_trace, view_contents, view_surface_velocity,
                               .no_ladders = !context->space->has_ladders};
     fw_player_move move = {
@@ -142,7 +155,9 @@ void fw_run_player_command(const fw_command_context *context, fw_player *player,
         .view = &view,
         .world = context->world,
         .context = context,
+        .held = player->held,
     };
+    result->release = fw_read_hands(player, context->handling, &move.command);
     fw_course *course = context->course;
     if (context->view_serial != course->view_serial) {
         move.command.view_angles = course->forced_view;
@@ -169,6 +184,7 @@ void fw_run_player_command(const fw_command_context *context, fw_player *player,
     start = course->was_placed ? player->move.origin : start;
     move.command.view_angles = course->view_serial != view_serial ? course->forced_view : move.command.view_angles;
     result->events = move.events;
+    result->lean = has_props ? fw_find_lean(context->space, &surroundings.filter, &move) : (fw_lean){0};
     result->pressed = move.command.buttons & ~player->command.buttons;
     result->teleported = result->view_was_set = false;
     player->command = move.command;

@@ -4,6 +4,7 @@
 #include "flywheel/player.h"
 #include "sim/course.h"
 #include "sim/flights.h"
+#include "sim/handling.h"
 #include "sim/hitboxes.h"
 #include "sim/space.h"
 
@@ -22,6 +23,7 @@ typedef struct fw_command_context {
     bool first_time;
     fw_course *course;
     fw_flights *flights;
+    fw_handling *handling;
     int view_serial; // The setting of the view that the command's angles start from
     void *owner;
     // What each side knows of triggers and floors. Neither may change the space.
@@ -44,6 +46,8 @@ typedef struct fw_command_result {
     fw_move_events events;
     uint32_t pressed; // The buttons that went down
     bool teleported, view_was_set;
+    fw_release release; // Of the held prop, for the caller to carry out
+    fw_lean lean;
     uint32_t touch_count;
     fw_touch touches[FW_TOUCH_LIMIT]; // In the order of the path
 } fw_command_result;

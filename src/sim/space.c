@@ -192,7 +192,8 @@ fw_vec3 fw_body_carry_point(const fw_body *body, fw_pose from, fw_vec3 point) {
 
 fw_vec3 fw_space_surface_velocity(const fw_space *space, fw_entity entity, fw_vec3 point) {
     const fw_body *body = fw_space_body(space, entity);
-    if (!body || body->moved_tick != space->tick || body->contents == FW_CONTENTS_PLAYER) {
+    if (!body || body->contents == FW_CONTENTS_PLAYER ||
+        (body->moved_tick != space->tick && !(body->is_prop && body->moved_tick == space->tick - 1))) {
         return fw_v3(0, 0, 0);
     }
     return fw_scale(fw_sub(fw_body_carry_point(body, body->previous_pose, point), point),

@@ -15,7 +15,8 @@ typedef struct fw_body {
     fw_pose pose;
     fw_pose previous_pose; // A tick earlier, if `moved_tick` is the space's tick
     int64_t moved_tick;
-    float rest;       // The share of that tick that was left when its motion ended
+    bool is_prop; // A rigid body. Those move after the players, so a move of the last tick still counts as its speed
+    float rest;   // The share of that tick that was left when its motion ended
     fw_bounds bounds; // In the world. This and `leaf` are the space's to fill
     uint32_t leaf;
 } fw_body;
