@@ -37,14 +37,16 @@ static const fw_entity_state full_entity = {
 static const fw_player_state full_player = {
     {1, 2, 3}, 180, -45, 4, 5, 6, true, true, true, true, 7, {8, 9}, "models/b", {1, 2, 3, 4}, 5};
 static const fw_projectile_state full_projectile = {{{1.1f, 2, 3}, {4, 5, 6}}, {7, 8, 9}, 1, 2, {3, 4}};
+#define NEAR_PROP(n) {{n, 2}, {{3.1f, 4, 5}, {6, 7, 8}}, {9, 1, 2}, {3, 4, 5}, 6, 8, true}
 static const fw_owner_state full_owner = {
     INT64_C(1) << 35,
     {{1, 2},
      {{1.1f, 2, 3}, {4, 5, 6}, {7, 8, 9}, {1, 2, 3}, {4, 5}, FW_MOVE_NOCLIP, 6, 7, 8, 9, true, true, 1, 2, 3, 4, 5, {6, 7, 8}, 9, {1, 2, 3}},
      {{1, 2, 3, 4, 5}, 6, 7, 8, true, true, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28,
-      29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44},
-     {.buttons = 0x80000001}, {1, 2, 3}, {4, 5}, 6, true},
-    1, 2, 3, {4, 5, 6}, 7, {8, 9, 1}};
+      29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51},
+     {.buttons = 0x80000001}, {1, 2, 3}, {4, 5}, 6, true, {7, 8}},
+    1, 2, 3, {4, 5, 6}, 7, {8, 9, 1},
+    {{NEAR_PROP(1), NEAR_PROP(2), NEAR_PROP(3), NEAR_PROP(4)}, {{1, 2, 3}, {4, 5, 6}}, true}, true};
 // clang-format on
 
 static void every_member_of_the_engines_structs_arrives(void **state) {
