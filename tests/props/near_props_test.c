@@ -63,8 +63,10 @@ static void watch(void (*check)(void)) {
 static void join(const char *map, fw_link_conditions link) {
     seen = (struct seen){0};
     match_start(&(match_desc){map, .game = &(fw_game){.post_send = note_tick}});
-    client = match_join(
-        &(match_client_desc){.game = &(fw_game){.client.view = note_frame}, .link = link, .frame_rate = FRAME_RATE});
+    client = match_join(&(match_client_desc){.game = &(fw_game){.client.view = note_frame},
+                                             .link = link,
+                                             .frame_rate = FRAME_RATE,
+                                             .user_folder = scratch_folder()});
     match_seconds(1.5);
 }
 
@@ -72,9 +74,14 @@ static fw_entity named(const char *name) {
     return fw_find(match_world(), name, NULL);
 }
 
-static fw_vec3 drawn_middle(const char *name) {
-    const fw_client_entity *entity = fw_client_find_entity(match_client(client), named(name));
+static fw_vec3 middle_of(fw_entity prop) {
+    const fw_client_entity *entity = fw_client_find_entity(match_client(client), prop);
+    assert_non_null(entity);
     return fw_middle_at(entity->bounds, entity->pose);
+}
+
+static fw_vec3 drawn_middle(const char *name) {
+    return middle_of(named(name));
 }
 
 static void standing_and_walking_on_a_resting_prop_is_predicted_exactly(void **state) {
@@ -181,7 +188,7 @@ static void take_box(void) {
 
 static void box_is_ahead(void) {
     fw_axes view = fw_angles_to_axes(match_client(client)->controls.view_angles);
-    fw_vec3 place = fw_unrotate(&view, fw_sub(drawn_middle("box"), seen.eye));
+    fw_vec3 place = fw_unrotate(&view, fw_sub(middle_of(fw_client_player(match_client(client))->held), seen.eye));
     assert_true(fw_distance(place, match_client(client)->map.prediction.handling.grip.place) < 10);
 }
 
@@ -199,6 +206,36 @@ static void a_held_prop_stays_before_the_view_and_out_of_the_holders_way(void **
     assert_true(fw_entity_equal(match_player(client)->held, named("box")));
     assert_true(drawn_middle("box").y < 400 - 8);
     assert_int_equal(match_client(client)->stats.prediction_errors, errors);
+}
+
+static void a_demo_shows_the_held_prop_where_it_was_seen(void **state) {
+    (void)state;
+    take_box();
+    match_run(client, "record carry; +back");
+    match_seconds(2);
+    match_run(client, "stop; -back; playdemo carry");
+    match_seconds(0.5);
+    float from = seen.eye.x;
+    watch(box_is_ahead);
+    match_seconds(1);
+    assert_non_null(match_client(client)->map.replayed);
+    assert_float_equal(seen.eye.x, from - 320, 20);
+}
+
+static void with_the_server_on_a_worker_a_prop_is_carried_alike(void **state) {
+    (void)state;
+    seen = (struct seen){0};
+    client = match_start(&(match_desc){FLAT_WORLD CRATE("box", KEY("mass", "10"), 40, -12, 0, 64, 12, 64),
+                                       .commands = "host_thread_mode 1", .game = &(fw_game){.client.view = note_frame},
+                                       .listen = true});
+    match_seconds(0.5);
+    tap("use");
+    match_seconds(1);
+    watch(box_is_ahead);
+    match_run(client, "+forward");
+    match_seconds(1);
+    assert_true(seen.eye.x > 250);
+    assert_true(fw_entity_equal(match_player(client)->held, named("box")));
 }
 
 static void box_flies_on(void) {
@@ -232,6 +269,8 @@ int main(void) {
         cmocka_unit_test(a_crate_that_stops_without_warning_errs_by_its_travel_and_the_eye_glides_back),
         cmocka_unit_test(a_rider_is_drawn_on_their_moving_floor),
         cmocka_unit_test(a_held_prop_stays_before_the_view_and_out_of_the_holders_way),
+        cmocka_unit_test(a_demo_shows_the_held_prop_where_it_was_seen),
+        cmocka_unit_test(with_the_server_on_a_worker_a_prop_is_carried_alike),
         cmocka_unit_test(a_throw_is_seen_at_once_and_never_turns_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

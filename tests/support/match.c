@@ -139,6 +139,7 @@ match_node *match_add(const match_client_desc *desc) {
                      desc->stays_home ? "" : "connect " MATCH_ADDRESS);
     fw_engine_desc engine = {.game = desc->game ? desc->game : &match_server()->game,
                              .content = desc->content ? &desc->content : match.folders,
+                             .user_folder = desc->user_folder,
                              .content_count = desc->content ? 1 : 2,
                              .commands = commands.items};
     fw_address address = fw_address_v4(10, 1, (uint8_t)(number >> 8), (uint8_t)number, 27005);

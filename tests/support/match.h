@@ -21,6 +21,7 @@ typedef struct match_client_desc {
     uint64_t seed;     // Of the link; 0 gives each client its own
     double frame_rate; // 0: as the server's tick rate
     bool stays_home;   // It is not told to connect
+    const char *user_folder;
 } match_client_desc;
 
 // An engine of the match.
