@@ -4,6 +4,7 @@
 #include "engine/internal.h"
 #include "formats/level_file.h"
 #include "level/sections.h"
+#include "server/props.h"
 
 static bool load_map(const fw_engine_call *call) {
     if (call->count == 0 || !*call->arguments[0]) {
@@ -98,6 +99,9 @@ static bool print_streaming(const fw_engine_call *call) {
     }
     fw_print("stream_level sections %u by %s", engine->level->sections.count,
              fw_level_has_visibility(engine->level) ? "visibility" : "distance");
+    if (call->world) {
+        fw_print("stream_hulls sections %u", fw_resident_hull_sections(engine->server));
+    }
     if (engine->host.print_streaming && !engine->thread.is_away) {
         engine->host.print_streaming(engine->host.user);
     }

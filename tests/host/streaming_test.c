@@ -1,6 +1,7 @@
 // Streaming in a whole engine with a window: as a listen server, a remote client and a demo.
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "formats/image.h"
 #include "host/host.h"
 #include "palace.h"
@@ -20,6 +21,12 @@ typedef struct rig {
     fw_binds *binds;
     fw_host *host;
 } rig;
+
+// Keeps the OpenGL driver loaded, for the leak checker's sake.
+int dlclose(void *library) {
+    (void)library;
+    return 0;
+}
 
 static void write_palace(const char *folder, uint64_t seed, const char *entities) {
     fw_error error;
@@ -152,7 +159,9 @@ static void a_remote_client_and_its_demo_stream_by_themselves(void **state) {
     fw_image far_end = take_picture();
     match_run(server, "stream_status");
     assert_contains(match_log(server), "by visibility\n");
+    assert_contains(match_log(server), "stream_hulls sections ");
     assert_lacks(match_log(server), "stream_gpu");
+    assert_lacks(match_log(client), "stream_hulls");
 
     match_run(client, "r_streaming 1; playdemo tour");
     match_ticks(3);
@@ -166,11 +175,81 @@ static void a_remote_client_and_its_demo_stream_by_themselves(void **state) {
     fw_free(far_end.pixels);
 }
 
+// A crate is thrown along each straight from a doorway, far from the player, who jumps about the level meanwhile.
+static void add_crates(fw_string *text, const palace_desc *desc) {
+    for (int i = 1; i + 2 < palace_waypoint_count(desc); i += 4) {
+        fw_vec3 door = palace_waypoint(desc, i), way = fw_normalize(fw_sub(palace_waypoint(desc, i + 1), door));
+        fw_vec3 start = fw_add_scaled(door, way, -100), velocity = fw_scale(way, 1200);
+        fw_string_format(text,
+                         ENTITY("prop_physics", KEY("targetname", "crate%d") KEY("model", "models/crate.gltf")
+                                                    KEY("origin", "%g %g 60") KEY("velocity", "%g %g 100")),
+                         i, start.x, start.y, velocity.x, velocity.y);
+    }
+}
+
+static uint32_t section_under(const fw_level *level, fw_vec3 point) {
+    fw_bounds below = {{point.x, point.y, -1}, {point.x, point.y, 1}};
+    for (uint32_t i = 0; i < level->surfaces.count; i++) {
+        if (fw_bounds_overlap(level->surfaces.items[i].bounds, below)) {
+            return level->surfaces.items[i].section;
+        }
+    }
+    return FW_LEVEL_NONE;
+}
+
+// Gives a hash of the state hashes along the way. With no settings it has no window.
+static uint64_t play_with_crates(rig *r, const char *settings) {
+    fw_engine *engine = start_alone(r);
+    if (settings) {
+        open_window(r, engine);
+        play_run("%s", settings);
+    }
+    const char *const crates[] = {"crate1", "crate5", "crate9", "crate13", "crate17", "crate21", "crate25", "crate29"};
+    uint32_t first_sections[FW_COUNT(crates)];
+    for (size_t i = 0; i < FW_COUNT(crates); i++) {
+        first_sections[i] = section_under(fw_engine_level(engine), play_pose(crates[i]).origin);
+    }
+    uint64_t hash = FW_HASH_START;
+    for (int jump = 0; jump < 4; jump++) {
+        play_run("setpos %d %d 8", jump * 3 * PALACE_ROOM + 512, jump * 7 % 12 * PALACE_ROOM + 512);
+        play_ticks(12);
+        capture_log();
+        play_run("sv_state_hash");
+        assert_contains(captured_log(), "state_hash ");
+        hash = fw_hash_bytes(hash, captured_log(), strlen(captured_log()));
+    }
+    int crossings = 0;
+    for (size_t i = 0; i < FW_COUNT(crates); i++) {
+        fw_vec3 place = play_pose(crates[i]).origin;
+        require(place.z > 0, "%s fell through the floor", crates[i]);
+        crossings += section_under(fw_engine_level(engine), place) != first_sections[i];
+    }
+    assert_true(crossings >= 2);
+    assert_in_range(status("stream_hulls sections"), 1, fw_engine_level(engine)->sections.count / 2);
+    assert_true(!settings || status("builds") > 20);
+    stop(r, play_stop);
+    return hash;
+}
+
+static void the_simulation_is_the_same_with_any_workers_or_none(void **state) {
+    (void)state;
+    rig r = {.folder = scratch_folder()};
+    fw_string crates = {0};
+    add_crates(&crates, &(palace_desc){.side = 12, .seed = 1});
+    write_palace(r.folder, 1, crates.items);
+    fw_array_free(&crates);
+    uint64_t hash = play_with_crates(&r, NULL);
+    assert_int_equal(play_with_crates(&r, "r_stream_workers 1"), hash);
+    assert_int_equal(play_with_crates(&r, "r_stream_workers 4"), hash);
+    assert_int_equal(play_with_crates(&r, "r_stream_workers 2; r_stream_delay 0.005"), hash);
+}
+
 int main(void) {
     setenv("SDL_VIDEODRIVER", "offscreen", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reloading_a_changed_map_shows_it_even_with_builds_in_flight),
         cmocka_unit_test(a_remote_client_and_its_demo_stream_by_themselves),
+        cmocka_unit_test(the_simulation_is_the_same_with_any_workers_or_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,4 +6,6 @@ if(TARGET flywheel_render)
   add_test(NAME render/materials_test_with_whole_programs COMMAND render_materials_test)
   set_tests_properties(render/materials_test_with_whole_programs PROPERTIES TIMEOUT 600
     ENVIRONMENT "force_gl_renderer=GPU;ASAN_OPTIONS=detect_leaks=0")
+  # With this much memory in play, the leak checker can mistake Mesa's thread-local blocks and crash.
+  set_tests_properties(render/streaming_test PROPERTIES ENVIRONMENT "ASAN_OPTIONS=intercept_tls_get_addr=0")
 endif()
