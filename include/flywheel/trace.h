@@ -66,7 +66,7 @@ typedef struct fw_trace {
     bool start_solid;       ///< It began inside something
     bool all_solid;         ///< It never left that thing; `fraction` is 0
     uint32_t contents;      ///< FW_CONTENTS_* of what stopped it
-    uint32_t surface_flags; ///< FW_SURFACE_* of the surface
+    uint32_t surface_flags; ///< FW_SURFACE_* of the surface. Bits 12 to 15 are the engine's
     uint32_t material;      ///< The surface's index among the level's materials
     fw_entity entity;       ///< What stopped it
 } fw_trace;

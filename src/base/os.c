@@ -207,6 +207,41 @@ bool fw_os_read_file(const char *path, size_t size_limit, fw_bytes *bytes, fw_er
     return done;
 }
 
+static bool read_at(int descriptor, const char *path, uint64_t offset, size_t size, fw_bytes *bytes, fw_error *error) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return fw_fail(error, "%s: not a regular file", path);
+    }
+    if (offset + size > (uint64_t)status.st_size) {
+        return fw_fail(error, "%s: truncated: it has %zu bytes, not the %zu that are needed", path,
+                       (size_t)status.st_size, (size_t)offset + size);
+    }
+    uint8_t *data = fw_realloc(FW_MEM_FILES, NULL, size + 1);
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pread(descriptor, data + done, size - done, (off_t)(offset + done));
+        if (count == 0 || (count < 0 && errno != EINTR)) {
+            errno = count == 0 ? ENODATA : errno;
+            fail_with_errno(error, path, "read");
+            fw_free(data);
+            return false;
+        }
+        done += count > 0 ? (size_t)count : 0;
+    }
+    data[size] = 0;
+    *bytes = (fw_bytes){data, size};
+    return true;
+}
+
+bool fw_os_read_part(const char *path, uint64_t offset, size_t size, fw_bytes *bytes, fw_error *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        return fail_with_errno(error, path, "open");
+    }
+    bool done = read_at(descriptor, path, offset, size, bytes, error);
+    close(descriptor);
+    return done;
+}
+
 static bool write_all(int descriptor, const uint8_t *data, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t count = write(descriptor, data + done, size - done);

@@ -45,6 +45,8 @@ bool fw_os_list_folder(const char *path, void (*visit)(const char *name, void *u
 bool fw_os_make_folders(const char *path, fw_error *error);
 // Refuses anything but a regular file of at most `size_limit` bytes.
 bool fw_os_read_file(const char *path, size_t size_limit, fw_bytes *bytes, fw_error *error);
+// Exactly `size` bytes from `offset` in a regular file.
+bool fw_os_read_part(const char *path, uint64_t offset, size_t size, fw_bytes *bytes, fw_error *error);
 // Makes missing folders, then replaces the file atomically: after a failure or a crash the old one is whole.
 bool fw_os_write_file(const char *path, const void *data, size_t size, fw_error *error);
 

@@ -154,6 +154,9 @@ static void shrink(fw_image from, fw_image to) {
 }
 
 void fw_image_add_mipmaps(fw_image *image, uint32_t level_limit) {
+    if (image->levels > 1) {
+        return;
+    }
     uint32_t width = image->width, height = image->height;
     size_t size = level_size(width, height);
     for (; (width > 1 || height > 1) && image->levels < level_limit; image->levels++) {

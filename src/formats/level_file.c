@@ -19,8 +19,7 @@ static fw_level *read_vmf(fw_vfs *vfs, const char *path, const fw_bytes *bytes, 
 }
 
 static fw_level *read_map(fw_vfs *vfs, const char *path, const fw_bytes *bytes, fw_error *error) {
-    (void)vfs;
-    return fw_read_map(path, (const char *)bytes->data, error);
+    return fw_read_map_among(vfs, path, (const char *)bytes->data, error);
 }
 
 // In the order that a name without an extension tries them.

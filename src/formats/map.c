@@ -1,6 +1,7 @@
 // Uncompiled .map files: standard, Valve 220 and brush-primitive faces, and patches.
 #include "formats/entity_text.h"
 #include "formats/level_file.h"
+#include "formats/vmt_look.h"
 #include "level/draft.h"
 
 typedef struct parser {
@@ -197,12 +198,17 @@ static void read_entity(parser *self) {
 }
 
 fw_level *fw_read_map(const char *path, const char *text, fw_error *error) {
+    return fw_read_map_among(NULL, path, text, error);
+}
+
+fw_level *fw_read_map_among(fw_vfs *vfs, const char *path, const char *text, fw_error *error) {
     fw_level *level = fw_level_create(path);
     level->usual_texture_size = 128;
     parser self = {.lexer = fw_lexer_of(text, path, error), .draft.level = level};
     do {
         read_entity(&self);
     } while (fw_lex_peek(&self.lexer));
+    fw_apply_vmt_roles(vfs, &self.draft);
     bool read = !self.lexer.failed && fw_draft_compile(&self.draft, error);
     fw_draft_free(&self.draft);
     if (!read) {

@@ -6,6 +6,8 @@
 
 #include "flywheel/math.h"
 
+#define FW_LIQUID_OPACITY 0.65f
+
 enum {
     FW_LAYER_LIMIT = 8,
     FW_LAYER_FRAME_LIMIT = 64,
@@ -82,11 +84,13 @@ typedef struct fw_layer {
     uint32_t frame_count;
     float frames_per_second;
     bool is_lightmap, is_clamped;
+    bool is_lit; // Its image is multiplied by the light, with no layer for that
 
     bool is_blended; // The result is layer * own_factor + behind * behind_factor
     fw_blend_factor own_factor, behind_factor;
     fw_alpha_test alpha_test;
-    bool writes_depth; // One that is not blended always does
+    float alpha_cutoff; // In place of the half of FW_KEEP_FROM_HALF
+    bool writes_depth;  // One that is not blended always does
     bool needs_equal_depth;
 
     fw_shade tint, opacity;
@@ -95,6 +99,12 @@ typedef struct fw_layer {
     fw_uv_change uv_changes[FW_UV_CHANGE_LIMIT];
     uint32_t uv_change_count;
 } fw_layer;
+
+static inline void fw_blend_by_alpha(fw_layer *layer) {
+    layer->is_blended = true;
+    layer->own_factor = (fw_blend_factor){.alpha = 1};
+    layer->behind_factor = (fw_blend_factor){.constant = 1, .alpha = -1};
+}
 
 typedef enum fw_sides {
     FW_SIDES_FRONT,
@@ -143,9 +153,13 @@ typedef struct fw_material_desc {
     fw_sway sways[3];
     uint32_t sway_count;
 
-    bool is_sky;           // Its layers are clouds
-    const char *sky_faces; // With "_rt", "_lf", "_bk", "_ft", "_up" or "_dn", an image's name; or NULL
+    bool is_sky;             // Its layers are clouds
+    const char *sky_faces;   // With "_rt", "_lf", "_bk", "_ft", "_up" or "_dn", an image's name; or NULL
+    const fw_layer *sky_box; // Or those six faces as layers, of which only images and coordinates count
     float cloud_height;
+
+    float emission;             // For baking: q3map_surfacelight
+    const char *emission_image; // What gives that light its colour, in place of the layers; or NULL
 
     fw_vec3 fog_color;
     float fog_distance; // Where the fog hides everything; 0 if it is no fog

@@ -357,6 +357,19 @@ static void read_no_mipmaps(parser *p) {
     p->material.has_no_mipmaps = true;
 }
 
+static void read_emission(parser *p) {
+    double value = 0;
+    if (fw_shader_next_argument(&p->words) && fw_scan_number(p->words.word, &value)) {
+        p->material.emission = (float)fmax(fmin(value, 1e7), 0);
+    }
+}
+
+static void read_emission_image(parser *p) {
+    if (fw_shader_next_argument(&p->words)) {
+        p->material.emission_image = fw_arena_strdup(p->arena, p->words.word);
+    }
+}
+
 static const directive layer_directives[] = {
     {"map", read_map},
     {"clampMap", read_clamp_map},
@@ -384,6 +397,8 @@ static const directive material_directives[] = {
     {"polygonOffset", read_polygon_offset},
     {"portal", read_portal},
     {"noMipmaps", read_no_mipmaps},
+    {"q3map_surfaceLight", read_emission},
+    {"q3map_lightImage", read_emission_image},
     {"noPicmip", NULL},
     {"tessSize", NULL},
     {"light", NULL},

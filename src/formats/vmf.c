@@ -2,6 +2,7 @@
 #include "formats/vmf.h"
 
 #include "formats/level_file.h"
+#include "formats/vmt_look.h"
 
 enum {
     MAX_INSTANCES = 1 << 14,
@@ -175,6 +176,7 @@ fw_level *fw_read_vmf(fw_vfs *vfs, const char *path, const char *text, fw_error 
         add_contents(&reader, add_scope(&reader, map));
         fw_vmf_write_wires(&reader);
     }
+    fw_apply_vmt_roles(vfs, &reader.draft);
     bool read = root && !reader.failed && fw_draft_compile(&reader.draft, error);
     free_reader(&reader);
     if (!read) {

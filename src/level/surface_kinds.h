@@ -17,7 +17,9 @@ typedef enum fw_surface_kind {
     FW_KIND_COUNT,
 } fw_surface_kind;
 
-// From FW_SURFACE_* flags, else the last telling word in the name of a material or a model, else stone.
+// Surface flags that say the kind. They are above the public FW_SURFACE_* ones.
+uint32_t fw_surface_kind_flags(fw_surface_kind kind);
+// From surface flags, else the last telling word in the name of a material or a model, else stone.
 fw_surface_kind fw_surface_kind_of(const char *name, uint32_t surface_flags);
 // "stone", "metal" and so on. fw_surface_kind_of() gives the kind back.
 const char *fw_surface_kind_name(fw_surface_kind kind);

@@ -2,8 +2,12 @@
 
 #include "base/text.h"
 #include "formats/q3_shader.h"
+#include "render/generated_images.h"
 
-#define LIQUID_OPACITY 0.65f
+// What stands in for a texture of a compiled Source map: its name, the colour of its field, and the texels across it.
+#define PLAIN_GRID "textures/dev/light"
+#define PLAIN_GRID_SHADE 0.82f
+#define PLAIN_GRID_TEXELS 512.0f
 
 typedef struct material_use {
     bool is_drawn, is_fog, on_liquid, on_solid;
@@ -29,7 +33,7 @@ static material_use *survey_uses(const fw_level *level) {
 }
 
 // The image of the material's own name, lit.
-static const fw_material_desc *describe_unscripted(const fw_material *material, material_use use, fw_arena *arena) {
+static fw_material_desc *describe_unscripted(const fw_material *material, material_use use, fw_arena *arena) {
     fw_material_desc *desc = fw_arena_alloc(arena, sizeof *desc);
     if (use.is_fog) {
         return desc;
@@ -39,17 +43,54 @@ static const fw_material_desc *describe_unscripted(const fw_material *material, 
     fw_layer *layer = desc->layers;
     layer->frames = fw_arena_alloc(arena, sizeof *layer->frames);
     layer->frames[layer->frame_count++] = material->name;
+    layer->is_lit = !(material->surface_flags & FW_SURFACE_SKY);
     if (material->surface_flags & FW_SURFACE_SKY) {
         desc->is_sky = true;
         desc->cloud_height = 512;
     } else if ((use.on_liquid && !use.on_solid) || fw_name_equal(material->name, "textures/dev/water")) {
         desc->sides = FW_SIDES_BOTH;
         desc->is_recessed = true; // Its sides and bottom lie in the walls of its pool
-        layer->is_blended = true;
-        layer->own_factor = (fw_blend_factor){.alpha = 1};
-        layer->behind_factor = (fw_blend_factor){.constant = 1, .alpha = -1};
-        layer->opacity = (fw_shade){.source = FW_SHADE_CONSTANT, .values = {LIQUID_OPACITY}};
+        fw_blend_by_alpha(layer);
+        layer->opacity = (fw_shade){.source = FW_SHADE_CONSTANT, .values = {FW_LIQUID_OPACITY}};
         layer->uv_changes[layer->uv_change_count++] = (fw_uv_change){.kind = FW_UV_SCROLL, .values = {0.03f, 0.02f}};
+    }
+    return desc;
+}
+
+// One image serves them all, in each material's own colour.
+static void use_plain_grid(fw_layer *layer, const fw_material *material, const fw_level *level) {
+    layer->frames[0] = PLAIN_GRID;
+    layer->tint.source = FW_SHADE_CONSTANT;
+    for (int i = 0; i < 3; i++) {
+        float linear = fw_clamp(fw_vec3_at(material->reflectivity, i), 0.01f, 1);
+        layer->tint.values[i] = powf(linear, 1 / FW_IMAGE_GAMMA) / PLAIN_GRID_SHADE;
+    }
+    float across = (float)(level->uv_in_texels ? FW_GENERATED_IMAGE_SPAN : material->width) / PLAIN_GRID_TEXELS;
+    float down = (float)(level->uv_in_texels ? FW_GENERATED_IMAGE_SPAN : material->height) / PLAIN_GRID_TEXELS;
+    layer->uv_changes[layer->uv_change_count++] = (fw_uv_change){.values = {across, 0, 0, down}};
+}
+
+static bool has_first_image(const fw_material_desc *desc, const fw_textures *textures) {
+    char path[FW_VFS_PATH_SIZE];
+    const char *name = desc->layer_count > 0 && desc->layers->frame_count > 0 ? desc->layers->frames[0] : NULL;
+    return !name || fw_is_grid_image(name) || fw_library_find_image(&textures->library, name, path);
+}
+
+static const fw_material_desc *describe(const fw_level *level, const fw_material *material, material_use use,
+                                        fw_textures *textures, fw_arena *arena) {
+    fw_error error;
+    const fw_material_desc *found = fw_library_describe(&textures->library, material, arena, &error);
+    if (error.message[0]) {
+        fw_warn("%s", error.message);
+    }
+    bool remembers_color = material->width > 0 && !(material->surface_flags & FW_SURFACE_SKY);
+    if (found && (!remembers_color || found->is_hidden || has_first_image(found, textures))) {
+        return found;
+    }
+    fw_material_desc *desc = describe_unscripted(material, use, arena);
+    if (remembers_color && !has_first_image(desc, textures)) {
+        fw_textures_note_missing(textures, found ? found->layers->frames[0] : material->name);
+        use_plain_grid(desc->layers, material, level);
     }
     return desc;
 }
@@ -76,7 +117,13 @@ static void find_sky_faces(fw_look *look, fw_textures *textures) {
     static const char *const suffixes[FW_SKY_FACE_COUNT] = {"rt", "lf", "bk", "ft", "up", "dn"};
     for (int face = 0; face < FW_SKY_FACE_COUNT; face++) {
         char name[FW_VFS_PATH_SIZE];
-        fw_format(name, sizeof name, "%s_%s", look->desc->sky_faces, suffixes[face]);
+        if (!look->desc->sky_box) {
+            fw_format(name, sizeof name, "%s_%s", look->desc->sky_faces, suffixes[face]);
+        } else if (look->desc->sky_box[face].frame_count > 0) {
+            fw_copy_text(name, sizeof name, look->desc->sky_box[face].frames[0]);
+        } else {
+            continue;
+        }
         look->sky_faces[face] = fw_textures_find(textures, name, false);
         if (!look->sky_faces[face]) {
             fw_textures_report_missing(textures, name);
@@ -100,7 +147,6 @@ static void plan_passes(fw_look *look, fw_textures *textures, fw_arena *arena) {
     if (count == 0) {
         return;
     }
-    passes[0].is_lit |= !look->is_scripted && !look->is_sky;
     if (desc->is_portal && !passes[0].blend.multiplies) {
         // No other view is drawn behind it, so it stands on black.
         passes[0].blend.cover = 1;
@@ -138,12 +184,12 @@ const fw_look *fw_build_looks(const fw_level *level, fw_textures *textures, fw_a
             continue;
         }
         look->is_scripted = scripts[place] != NULL;
-        look->desc = look->is_scripted ? scripts[place] : describe_unscripted(material, uses[i], arena);
+        look->desc = look->is_scripted ? scripts[place] : describe(level, material, uses[i], textures, arena);
         if (!uses[i].is_drawn || look->desc->is_hidden || (material->surface_flags & FW_SURFACE_NO_DRAW)) {
             continue;
         }
         look->is_sky = look->desc->is_sky || (look->desc->layer_count == 0 && material->surface_flags & FW_SURFACE_SKY);
-        if (look->desc->sky_faces) {
+        if (look->desc->sky_faces || look->desc->sky_box) {
             find_sky_faces(look, textures);
         }
         plan_passes(look, textures, arena);

@@ -10,11 +10,15 @@ static void set_vec4(vec4 out, fw_vec3 xyz, float w) {
     glm_vec4_copy((vec4){xyz.x, xyz.y, xyz.z, w}, out);
 }
 
+static bool has_clamped_image(const fw_pass *pass) {
+    return pass->frames && pass->layer->frame_count > 0 && (pass->frames[0]->clamps[0] || pass->frames[0]->clamps[1]);
+}
+
 bool fw_pass_is_plain(const fw_stroke *stroke, const fw_pass *pass) {
     const fw_layer *layer = pass->layer;
     return fw_pass_replaces(pass) && pass->blend.color == 1 && pass->blend.color_by_alpha == 0 &&
-           layer->alpha_test == FW_KEEP_ALL && !layer->is_clamped && layer->opacity.source != FW_SHADE_DISTANCE &&
-           !stroke->fog && fw_stroke_opacity(stroke) == 1;
+           layer->alpha_test == FW_KEEP_ALL && !layer->is_clamped && !has_clamped_image(pass) &&
+           layer->opacity.source != FW_SHADE_DISTANCE && !stroke->fog && fw_stroke_opacity(stroke) == 1;
 }
 
 static void fill_shade_channel(fw_vertex_inputs *inputs, const fw_shade *shade, int channel, double time) {
@@ -133,9 +137,14 @@ void fw_fill_fragment_inputs(fw_fragment_inputs *inputs, const fw_stroke *stroke
         .uv_box = {-UNCLAMPED, -UNCLAMPED, UNCLAMPED, UNCLAMPED},
         .neutral = {neutral, neutral, neutral, 0},
     };
-    if (pass->layer->is_clamped && texture) {
-        float u = 0.5f / (float)texture->width, v = 0.5f / (float)texture->height;
-        glm_vec4_copy((vec4){u, v, 1 - u, 1 - v}, inputs->uv_box);
+    if (pass->layer->alpha_cutoff > 0) {
+        inputs->alpha[3] = pass->layer->alpha_cutoff;
+    }
+    for (int axis = 0; texture && axis < 2; axis++) {
+        if (pass->layer->is_clamped || texture->clamps[axis]) {
+            inputs->uv_box[axis] = 0.5f / (float)(axis ? texture->height : texture->width);
+            inputs->uv_box[2 + axis] = 1 - inputs->uv_box[axis];
+        }
     }
     if (stroke->fog) {
         fw_plane surface = stroke->fog->surface;

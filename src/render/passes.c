@@ -3,7 +3,7 @@
 uint32_t fw_add_passes(fw_pass *passes, uint32_t count, const fw_layer *layer, const fw_texture *const *frames) {
     fw_pass pass = {.layer = layer,
                     .frames = frames,
-                    .is_lit = layer->is_lightmap,
+                    .is_lit = layer->is_lightmap || layer->is_lit,
                     .writes_depth = layer->writes_depth || !layer->is_blended,
                     .needs_equal_depth = layer->needs_equal_depth};
     fw_blend_factor own = layer->is_blended ? layer->own_factor : (fw_blend_factor){.constant = 1};

@@ -72,11 +72,17 @@ static fw_pass opaque_pass(const fw_layer *layer, const fw_texture *const *frame
     return passes[0];
 }
 
-static void draw_face(fw_painter *painter, fw_stroke stroke, uint32_t face, const fw_texture *texture) {
+static void draw_face(fw_painter *painter, fw_stroke stroke, uint32_t face, const fw_look *look) {
+    const fw_texture *texture = look->sky_faces[face];
     // Staying a texel inside the edges keeps the opposite ones from wrapping round into the seams.
     float u = 1 / (float)texture->width, v = 1 / (float)texture->height;
     fw_layer layer = {
         .frame_count = 1, .uv_changes = {{.values = {1 - 2 * u, 0, 0, 1 - 2 * v, u, v}}}, .uv_change_count = 1};
+    if (look->desc->sky_box && look->desc->sky_box[face].uv_change_count > 0) {
+        // An image of the upper half alone, whose last row goes on down.
+        layer.uv_changes[0] = look->desc->sky_box[face].uv_changes[0];
+        layer.is_clamped = true;
+    }
     fw_pass pass = opaque_pass(&layer, &texture);
     stroke.range = (fw_range){face * QUAD_VERTICES, QUAD_VERTICES};
     fw_paint(painter, &stroke, &pass);
@@ -91,7 +97,7 @@ void fw_sky_draw(fw_sky *sky, fw_painter *painter, const fw_view *view, const fw
     bool has_box = false;
     for (uint32_t face = 0; face < FW_SKY_FACE_COUNT; face++) {
         if (look->sky_faces[face]) {
-            draw_face(painter, stroke, face, look->sky_faces[face]);
+            draw_face(painter, stroke, face, look);
             has_box = true;
         }
     }

@@ -14,8 +14,6 @@ enum {
     FEWEST_LEVELS = 2,
 };
 
-static const char *const extensions[] = {".tga", ".jpg", ".png", ".jpeg"};
-
 void fw_textures_init(fw_textures *textures, fw_vfs *vfs, fw_jobs *jobs, uint32_t side_limit) {
     *textures = (fw_textures){.vfs = vfs,
                               .jobs = jobs,
@@ -25,34 +23,24 @@ void fw_textures_init(fw_textures *textures, fw_vfs *vfs, fw_jobs *jobs, uint32_
                               .missing_names = {.tag = FW_MEM_RENDER}};
 }
 
+void fw_textures_use_level(fw_textures *textures, const fw_level *level) {
+    textures->stand_in_size = level->usual_texture_size;
+    fw_open_material_library(&textures->library, textures->vfs, level);
+    for (uint32_t i = 0; i < textures->library.wads.faults.count; i++) {
+        fw_warn("%s", textures->library.wads.faults.items[i]);
+    }
+}
+
 void fw_textures_free(fw_textures *textures) {
     for (uint32_t i = 0; i < textures->all.count; i++) {
         glDeleteTextures(1, &textures->all.items[i]->handle);
     }
+    fw_close_material_library(&textures->library);
     fw_array_free(&textures->all);
     fw_array_free(&textures->missing);
     fw_name_map_free(&textures->by_name);
     fw_name_map_free(&textures->missing_names);
     fw_arena_free(&textures->arena);
-}
-
-bool fw_find_image_file(fw_vfs *vfs, const char *name, char path[FW_VFS_PATH_SIZE]) {
-    size_t stem_length = strlen(name);
-    for (size_t i = 0; i < FW_COUNT(extensions); i++) {
-        if (fw_name_ends_with(name, extensions[i])) {
-            if (fw_copy_text(path, FW_VFS_PATH_SIZE, name) && fw_vfs_exists(vfs, path)) {
-                return true;
-            }
-            stem_length -= strlen(extensions[i]);
-        }
-    }
-    for (size_t i = 0; i < FW_COUNT(extensions); i++) {
-        if (fw_format(path, FW_VFS_PATH_SIZE, "%.*s%s", (int)stem_length, name, extensions[i]) &&
-            fw_vfs_exists(vfs, path)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static fw_texture *add_texture(fw_textures *textures, const char *path, bool is_generated) {
@@ -71,7 +59,7 @@ static fw_texture *add_texture(fw_textures *textures, const char *path, bool is_
 
 const fw_texture *fw_textures_find(fw_textures *textures, const char *name, bool needs_mipmaps) {
     char path[FW_VFS_PATH_SIZE];
-    bool has_file = fw_find_image_file(textures->vfs, name, path);
+    bool has_file = fw_library_find_image(&textures->library, name, path);
     if (!has_file && !fw_is_grid_image(name)) {
         return NULL;
     }
@@ -89,12 +77,16 @@ static const fw_texture *add_stand_in(fw_textures *textures, uint32_t tint) {
     return texture;
 }
 
-const fw_texture *fw_textures_report_missing(fw_textures *textures, const char *name) {
+void fw_textures_note_missing(fw_textures *textures, const char *name) {
     if (!fw_name_map_get(&textures->missing_names, name, NULL)) {
         const char *copy = fw_arena_strdup(&textures->arena, name);
         fw_name_map_set(&textures->missing_names, copy, 0);
         fw_array_push(&textures->missing, FW_MEM_RENDER, copy);
     }
+}
+
+const fw_texture *fw_textures_report_missing(fw_textures *textures, const char *name) {
+    fw_textures_note_missing(textures, name);
     if (textures->stand_in_size) {
         return add_stand_in(textures, fw_stand_in_tint_of(name));
     }
@@ -105,21 +97,19 @@ const fw_texture *fw_textures_report_missing(fw_textures *textures, const char *
     return textures->checker;
 }
 
-static bool read_image(fw_textures *textures, const char *path, fw_image *image, fw_error *error) {
+static bool read_image(fw_textures *textures, fw_texture *texture, fw_error *error) {
     if (atomic_load(&textures->decoded_bytes) >= DECODED_BYTES_LIMIT) {
-        return fw_fail(error, "%s: the level's textures are over the limit of %zu MiB", path,
+        return fw_fail(error, "%s: the level's textures are over the limit of %zu MiB", texture->path,
                        DECODED_BYTES_LIMIT >> 20);
     }
-    fw_bytes file;
-    if (!fw_vfs_read(textures->vfs, path, FW_IMAGE_FILE_LIMIT, &file, error)) {
+    fw_picture picture;
+    if (!fw_library_read_image(&textures->library, texture->path, 0, &picture, error)) {
         return false;
     }
-    bool decoded = fw_decode_image(path, file.data, file.size, image, error);
-    fw_free(file.data);
-    if (decoded) {
-        atomic_fetch_add(&textures->decoded_bytes, (size_t)image->width * image->height * 4);
-    }
-    return decoded;
+    texture->image = picture.image;
+    memcpy(texture->clamps, picture.clamps, sizeof picture.clamps);
+    atomic_fetch_add(&textures->decoded_bytes, (size_t)picture.image.width * picture.image.height * 4);
+    return true;
 }
 
 void fw_texture_decode(fw_textures *textures, fw_texture *texture) {
@@ -131,7 +121,7 @@ void fw_texture_decode(fw_textures *textures, fw_texture *texture) {
     } else if (texture->is_generated) {
         texture->image =
             texture == textures->checker ? fw_generate_checker_image() : fw_generate_grid_image(texture->path);
-    } else if (read_image(textures, texture->path, &texture->image, &error)) {
+    } else if (read_image(textures, texture, &error)) {
         texture->width = texture->image.width;
         texture->height = texture->image.height;
         texture->decoded_bytes = (size_t)texture->width * texture->height * 4;
@@ -279,10 +269,15 @@ void fw_textures_warn_of_missing(const fw_textures *textures, const char *level_
     }
     fw_string names = {0};
     for (uint32_t i = 0; i < count && i < MISSING_NAMES_SHOWN; i++) {
-        fw_string_format(&names, "%s%s", i ? ", " : "", textures->missing.items[i]);
+        const char *name = textures->missing.items[i];
+        fw_string_format(&names, "%s%.*s", i ? ", " : "", (int)fw_image_file_name_length(name), name);
     }
     if (count > MISSING_NAMES_SHOWN) {
         fw_string_format(&names, " and %u more", count - MISSING_NAMES_SHOWN);
+    }
+    const fw_wad_set *wads = &textures->library.wads;
+    for (uint32_t i = 0; i < wads->missing.count; i++) {
+        fw_string_format(&names, "%s%.64s", i ? ", " : "; WAD files not found: ", wads->missing.items[i]);
     }
     fw_warn("%s: %u texture%s missing: %s", level_path, count, count == 1 ? " is" : "s are", names.items);
     fw_array_free(&names);

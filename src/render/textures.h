@@ -5,8 +5,7 @@
 #include "base/array.h"
 #include "base/jobs.h"
 #include "base/name_map.h"
-#include "formats/image.h"
-#include "vfs/vfs.h"
+#include "formats/material_library.h"
 
 typedef struct fw_texture {
     uint32_t handle;
@@ -15,6 +14,7 @@ typedef struct fw_texture {
     uint32_t number; // In `all`
     bool is_generated, is_stand_in, needs_mipmaps;
     bool is_damaged;
+    bool clamps[2]; // Across and down
     uint32_t tint;  // Of a stand-in
     fw_image image; // From decoding until upload
     atomic_bool is_decoded;
@@ -25,6 +25,7 @@ typedef struct fw_texture {
 typedef struct fw_textures {
     fw_vfs *vfs;
     fw_jobs *jobs;
+    fw_material_library library;
     uint32_t side_limit;
     uint32_t stand_in_size; // In texels. With zero, missing textures are checkers
     fw_arena arena;
@@ -38,18 +39,19 @@ typedef struct fw_textures {
 } fw_textures;
 
 void fw_textures_init(fw_textures *textures, fw_vfs *vfs, fw_jobs *jobs, uint32_t side_limit);
+// Before anything is asked for.
+void fw_textures_use_level(fw_textures *textures, const fw_level *level);
 void fw_textures_free(fw_textures *textures);
-// Tries the name's own extension, then .tga, .jpg, .png and .jpeg, then the generated grids. NULL if there is none.
+// Tries the library, then the generated grids. NULL if there is none.
 // The texture is empty until loading has finished.
 const fw_texture *fw_textures_find(fw_textures *textures, const char *name, bool needs_mipmaps);
-// Notes the name for the summary, and gives a stand-in or the checker.
+// For the summary.
+void fw_textures_note_missing(fw_textures *textures, const char *name);
+// The same, and gives a stand-in or the checker.
 const fw_texture *fw_textures_report_missing(fw_textures *textures, const char *name);
 // Nothing may be asked for once loading has started.
 void fw_textures_start_loading(fw_textures *textures);
 void fw_textures_finish_loading(fw_textures *textures, const char *level_path);
-
-// Tries the name's own extension, then the others that are read.
-bool fw_find_image_file(fw_vfs *vfs, const char *name, char path[FW_VFS_PATH_SIZE]);
 
 // Instead of those two, these load textures one at a time. Any thread may decode.
 void fw_texture_decode(fw_textures *textures, fw_texture *texture);

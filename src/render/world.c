@@ -89,7 +89,7 @@ fw_render_world *fw_render_world_start(const fw_level *level, fw_vfs *vfs, fw_jo
     world->level = level;
     world->arena.tag = FW_MEM_RENDER;
     fw_textures_init(&world->textures, vfs, jobs, side_limit);
-    world->textures.stand_in_size = level->usual_texture_size;
+    fw_textures_use_level(&world->textures, level);
     world->looks = fw_build_looks(level, &world->textures, &world->arena);
     world->plan = fw_plan_sections(level, world->looks, &world->textures, distance, &world->arena);
     world->banks.plan = &world->plan;

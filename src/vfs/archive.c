@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/thread.h"
 #include "vfs/lzma.h"
+#include "vfs/vpk.h"
 
 enum {
     ENTRY_LIMIT = 1 << 20,
@@ -21,13 +22,14 @@ enum {
 
 typedef struct archived_file {
     const char *path;
-    uint32_t entry; // libzip's number for it
+    uint32_t entry; // The zip's or the VPK's number for it
 } archived_file;
 
 struct fw_archive {
     const char *os_path;
     fw_mutex lock; // Guards `zip`
     zip_t *zip;
+    fw_vpk *vpk; // In place of `zip`
     fw_arena names;
     FW_ARRAY(archived_file) files;
     fw_name_map by_path;
@@ -54,8 +56,7 @@ static zip_t *open_zip(const char *os_path, fw_error *error) {
 }
 
 // Folders, and names that could never be asked for, are left out.
-static void add_entry(fw_archive *archive, uint32_t entry) {
-    const char *name = zip_get_name(archive->zip, entry, ZIP_FL_ENC_RAW);
+static void add_entry(fw_archive *archive, uint32_t entry, const char *name) {
     char path[FW_VFS_PATH_SIZE];
     if (!name || fw_vfs_clean_path(name, path) || !path[0] || strchr("/\\", name[strlen(name) - 1])) {
         return;
@@ -63,6 +64,21 @@ static void add_entry(fw_archive *archive, uint32_t entry) {
     archived_file file = {fw_arena_strdup(&archive->names, path), entry};
     fw_name_map_set(&archive->by_path, file.path, archive->files.count);
     fw_array_push(&archive->files, FW_MEM_FILES, file);
+}
+
+static fw_archive *open_vpk(const char *os_path, fw_error *error) {
+    fw_vpk *vpk = fw_vpk_open(os_path, error);
+    if (!vpk) {
+        return NULL;
+    }
+    fw_archive *archive = FW_NEW(FW_MEM_FILES, fw_archive);
+    *archive = (fw_archive){.vpk = vpk, .names.tag = FW_MEM_FILES, .by_path.tag = FW_MEM_FILES};
+    archive->os_path = fw_arena_strdup(&archive->names, os_path);
+    for (uint32_t entry = 0; entry < fw_vpk_entry_count(vpk); entry++) {
+        char name[FW_VFS_PATH_SIZE];
+        add_entry(archive, entry, fw_vpk_entry_name(vpk, entry, name, sizeof name) ? name : NULL);
+    }
+    return archive;
 }
 
 static fw_archive *index_zip(zip_t *zip, const char *os_path, fw_error *error) {
@@ -76,12 +92,15 @@ static fw_archive *index_zip(zip_t *zip, const char *os_path, fw_error *error) {
     *archive = (fw_archive){.zip = zip, .names.tag = FW_MEM_FILES, .by_path.tag = FW_MEM_FILES};
     archive->os_path = fw_arena_strdup(&archive->names, os_path);
     for (uint32_t entry = 0; entry < count; entry++) {
-        add_entry(archive, entry);
+        add_entry(archive, entry, zip_get_name(zip, entry, ZIP_FL_ENC_RAW));
     }
     return archive;
 }
 
 fw_archive *fw_archive_open(const char *os_path, fw_error *error) {
+    if (fw_name_ends_with(os_path, ".vpk")) {
+        return open_vpk(os_path, error);
+    }
     zip_t *zip = open_zip(os_path, error);
     return zip ? index_zip(zip, os_path, error) : NULL;
 }
@@ -101,6 +120,7 @@ fw_archive *fw_archive_open_bytes(const char *name, const uint8_t *data, size_t 
 
 void fw_archive_close(fw_archive *archive) {
     zip_discard(archive->zip);
+    fw_vpk_close(archive->vpk);
     fw_name_map_free(&archive->by_path);
     fw_array_free(&archive->files);
     fw_arena_free(&archive->names);
@@ -202,6 +222,10 @@ static bool check_crc(const fw_bytes *bytes, uint32_t expected, fw_error *error)
 
 bool fw_archive_read(fw_archive *archive, uint32_t file, size_t size_limit, fw_bytes *bytes, fw_error *error) {
     const archived_file *wanted = &archive->files.items[file];
+    if (archive->vpk) {
+        return fw_vpk_read(archive->vpk, wanted->entry, size_limit, bytes, error) ||
+               fw_fail(error, "%s: %s: %s", archive->os_path, wanted->path, error->message);
+    }
     zip_stat_t entry;
     fw_bytes content = {0};
 

@@ -1,4 +1,4 @@
-// One zip archive. Paths are clean ones (vfs/path.h). Any thread may read.
+// One zip or VPK archive. Paths are clean ones (vfs/path.h). Any thread may read.
 #pragma once
 
 #include "vfs/path.h"

@@ -8,6 +8,7 @@
 #include "base/thread.h"
 #include "vfs/archive.h"
 #include "vfs/folder.h"
+#include "vfs/vpk.h"
 
 // Both lists end with the strongest.
 struct fw_vfs {
@@ -124,9 +125,10 @@ static void mount_if_archive(const char *name, void *user) {
     fw_vfs *vfs = user;
     char os_path[FW_OS_PATH_SIZE];
     fw_error error;
-    if ((fw_name_ends_with(name, ".pk3") || fw_name_ends_with(name, ".zip")) &&
+    if ((fw_name_ends_with(name, ".pk3") || fw_name_ends_with(name, ".zip") || fw_name_ends_with(name, ".vpk")) &&
         fw_format(os_path, sizeof os_path, "%s/%s", fw_folder_os_path(newest_folder(vfs)), name) &&
-        fw_os_path_kind(os_path) != FW_PATH_FOLDER && !fw_vfs_mount_archive(vfs, os_path, &error)) {
+        fw_os_path_kind(os_path) != FW_PATH_FOLDER && !fw_vpk_is_part(os_path) &&
+        !fw_vfs_mount_archive(vfs, os_path, &error)) {
         fw_log(FW_LOG_WARNING, "%s; leaving it out", error.message);
     }
 }

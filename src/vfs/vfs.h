@@ -1,4 +1,4 @@
-// The game's files: folders and zip archives in layers. Names use '/' or '\', ignore letter case, and never lead out of
+// The game's files: folders and archives in layers. Names use '/' or '\', ignore letter case, and never lead out of
 // what was mounted. Once mounting is over, any thread may read.
 #pragma once
 
@@ -14,7 +14,8 @@ fw_vfs *fw_vfs_create(void);
 void fw_vfs_destroy(fw_vfs *vfs);
 
 // Loose files beat archives, and within each kind a later mount beats an earlier one.
-// Mounts a folder, and the .pk3 and .zip archives directly in it in name order. A damaged one is logged and left out.
+// Mounts a folder, and the .pk3, .zip and .vpk archives directly in it in name order. A damaged one is logged and left
+// out.
 bool fw_vfs_mount_folder(fw_vfs *vfs, const char *os_path, fw_error *error);
 bool fw_vfs_mount_archive(fw_vfs *vfs, const char *os_path, fw_error *error);
 // Mounts the folder that all writes go to. It need not exist until the first write.
