@@ -30,7 +30,7 @@ static const char *const tag_names[FW_MEM_TAG_COUNT] = {
     [FW_MEM_SCRIPT] = "script",   [FW_MEM_SERVER] = "server",       [FW_MEM_CLIENT] = "client",
     [FW_MEM_IMAGES] = "images",   [FW_MEM_RENDER] = "render",       [FW_MEM_UI] = "ui",
     [FW_MEM_NET] = "net",         [FW_MEM_SOUND] = "sound",         [FW_MEM_MODELS] = "models",
-[FW_MEM_PROPS] = "props",
+    [FW_MEM_PROPS] = "props",     [FW_MEM_BAKE] = "bake",
 };
 
 static _Noreturn void out_of_memory(fw_memory_tag tag, size_t size) {

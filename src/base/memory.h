@@ -23,6 +23,7 @@ typedef enum fw_memory_tag {
     FW_MEM_SOUND,
     FW_MEM_MODELS,
     FW_MEM_PROPS,
+    FW_MEM_BAKE,
     FW_MEM_TAG_COUNT,
 } fw_memory_tag;
 

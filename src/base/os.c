@@ -120,6 +120,24 @@ uint64_t fw_os_change_stamp(const char *path) {
     return fw_hash_value(fw_hash_value(stamp, status.st_ino), status.st_dev) | 1;
 }
 
+bool fw_os_file_facts(const char *path, uint64_t *size, double *written) {
+    struct stat status;
+    if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return false;
+    }
+    *size = (uint64_t)status.st_size;
+    *written = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9;
+    return true;
+}
+
+bool fw_os_remove_file(const char *path) {
+    return unlink(path) == 0;
+}
+
+bool fw_os_output_is_terminal(void) {
+    return isatty(STDOUT_FILENO);
+}
+
 static int by_bytes(const struct dirent **a, const struct dirent **b) {
     return strcmp((*a)->d_name, (*b)->d_name);
 }

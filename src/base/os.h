@@ -23,6 +23,7 @@ void fw_os_prefer_large_pages(void *block, size_t size);
 const char *fw_os_environment(const char *name);
 bool fw_os_program_folder(char path[FW_OS_PATH_SIZE]);
 
+bool fw_os_output_is_terminal(void);
 // What has arrived on standard input, without waiting: the count of bytes, or -1 at its end.
 int fw_os_read_input(char *buffer, int size);
 
@@ -40,6 +41,9 @@ bool fw_os_real_path(const char *path, char real[FW_OS_PATH_SIZE]);
 // A number that differs once a file, or the list of names in a folder, has changed. It is 0 if the path is missing, or
 // changed so lately that the file system's coarse clock could hide a further change.
 uint64_t fw_os_change_stamp(const char *path);
+// A regular file's size, and when it was last written, in seconds since 1970. False for anything else.
+bool fw_os_file_facts(const char *path, uint64_t *size, double *written);
+bool fw_os_remove_file(const char *path);
 // Visits the names in a folder in byte order, without "." and "..". False if it cannot be read.
 bool fw_os_list_folder(const char *path, void (*visit)(const char *name, void *user), void *user);
 bool fw_os_make_folders(const char *path, fw_error *error);

@@ -1,7 +1,9 @@
 #include "base/thread.h"
 
 #include <signal.h>
+#include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/log.h"
 #include "base/os.h"
@@ -59,6 +61,12 @@ bool fw_thread_join(fw_thread *thread, double deadline) {
     }
     fw_free(thread);
     return true;
+}
+
+void fw_thread_give_way(void) {
+    // Not the lowest priority, at which a software rasteriser would leave it nothing.
+    id_t thread = (id_t)gettid();
+    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + 5);
 }
 
 void fw_flag_raise(fw_flag *flag) {

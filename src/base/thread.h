@@ -15,6 +15,9 @@ fw_thread *fw_thread_start(const char *name, void (*run)(void *user), void *user
 // is false, and whatever it uses must not be freed.
 bool fw_thread_join(fw_thread *thread, double deadline);
 
+// Has the calling thread, and those that it starts from now on, give way to the others. It cannot be undone.
+void fw_thread_give_way(void);
+
 // The zero value is an unlocked mutex.
 typedef struct fw_mutex {
     pthread_mutex_t handle;

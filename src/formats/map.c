@@ -36,11 +36,17 @@ static uint32_t read_material(parser *self) {
     return material;
 }
 
-// Quake 2 and 3 add content flags, surface flags and a value. Here the texture's name decides instead.
-static void skip_numbers(fw_lexer *lexer) {
-    while (fw_is_digit(fw_lex_peek(lexer)) || fw_lex_peek(lexer) == '-') {
-        fw_lex_number(lexer);
+// Quake 2 and 3 add content flags, surface flags and a value. The texture's name decides instead, except that the
+// lowest surface flag makes the value the face's glow, which this gives.
+static float skip_numbers(fw_lexer *lexer) {
+    double numbers[3] = {0};
+    for (size_t i = 0; fw_is_digit(fw_lex_peek(lexer)) || fw_lex_peek(lexer) == '-'; i++) {
+        double number = fw_lex_number(lexer);
+        if (i < FW_COUNT(numbers)) {
+            numbers[i] = number;
+        }
     }
+    return fabs(fmod(numbers[1], 2)) == 1 ? (float)fmin(fmax(numbers[2], 0), 1e6) : 0;
 }
 
 static void read_scales(fw_lexer *lexer, fw_texture_axis axes[2]) {
@@ -111,7 +117,10 @@ static bool read_face(parser *self, bool is_primitive) {
     if (!lexer->failed && !fw_draft_add_face(&self->draft, &face, &self->cause)) {
         return fail_with_cause(self);
     }
-    skip_numbers(lexer);
+    float glow = skip_numbers(lexer);
+    if (!lexer->failed) {
+        self->draft.faces.items[self->draft.faces.count - 1].light_hints.glow = glow;
+    }
     return !lexer->failed;
 }
 

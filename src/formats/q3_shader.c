@@ -370,6 +370,39 @@ static void read_emission_image(parser *p) {
     }
 }
 
+static void read_glow(parser *p) {
+    p->material.light.glow = read_optional_number(p, 0);
+}
+
+static void read_sky_light(parser *p) {
+    p->material.light.sky_strength = read_optional_number(p, 0);
+}
+
+static void read_light_image(parser *p) {
+    if (fw_shader_next_argument(&p->words)) {
+        p->material.light.image = fw_arena_strdup(p->arena, p->words.word);
+    }
+}
+
+static fw_vec3 read_optional_color(parser *p) {
+    float red = read_optional_number(p, 0);
+    float green = read_optional_number(p, 0);
+    return fw_v3(red, green, read_optional_number(p, 0));
+}
+
+static void read_light_color(parser *p) {
+    p->material.light.color = read_optional_color(p);
+}
+
+static void read_sun(parser *p) {
+    fw_material_light *light = &p->material.light;
+    light->sun_color = read_optional_color(p);
+    light->sun_strength = read_optional_number(p, 0);
+    light->sun_yaw = read_optional_number(p, 0);
+    light->sun_elevation = read_optional_number(p, 0);
+    light->sun_spread = read_optional_number(p, 0);
+}
+
 static const directive layer_directives[] = {
     {"map", read_map},
     {"clampMap", read_clamp_map},
@@ -399,6 +432,12 @@ static const directive material_directives[] = {
     {"noMipmaps", read_no_mipmaps},
     {"q3map_surfaceLight", read_emission},
     {"q3map_lightImage", read_emission_image},
+    {"q3map_surfaceLight", read_glow},
+    {"q3map_skyLight", read_sky_light},
+    {"q3map_lightImage", read_light_image},
+    {"q3map_lightRGB", read_light_color},
+    {"q3map_sun", read_sun},
+    {"q3map_sunExt", read_sun},
     {"noPicmip", NULL},
     {"tessSize", NULL},
     {"light", NULL},

@@ -131,6 +131,7 @@ static void add_side(const builder *self, const fw_vmf_node *side) {
     fw_draft_face face = {.plane = fw_plane_through(points), .in_texels = true};
     face.axes[0] = read_axis(self, side, "uaxis");
     face.axes[1] = read_axis(self, side, "vaxis");
+    face.light_hints.luxel_size = (float)fmin(fmax(optional_number(self, side, "lightmapscale"), 0), 1024);
     const fw_vmf_node *material = required(self, side, "material"), *info = fw_vmf_block(side, "dispinfo");
     if (!material || self->reader->failed) {
         return;

@@ -25,6 +25,7 @@ typedef struct fw_draft_face {
     uint32_t material;
     uint32_t displacement; // One more than its index, or zero
     bool in_texels;        // Otherwise in texture widths and heights
+    fw_light_hints light_hints;
 } fw_draft_face;
 
 // A brush, or with no faces a patch, in world space.

@@ -71,6 +71,7 @@ static fw_vertex vertex_on(const fw_level *level, const fw_draft_face *face, fw_
 static void add_polygon(compiler *self, const fw_draft_face *face, fw_range corners, fw_dvec3 origin) {
     fw_level *level = self->level;
     fw_surface surface = begin_surface(level, face->material);
+    surface.light_hints = face->light_hints;
     for (uint32_t i = 0; i < corners.count; i++) {
         fw_vertex vertex = vertex_on(level, face, self->hull.corners.items[corners.first + i], origin);
         fw_array_push(&level->vertices, FW_MEM_LEVEL, vertex);
@@ -98,6 +99,7 @@ static bool add_displacement(compiler *self, const fw_draft_face *face, const fw
         return false;
     }
     fw_surface surface = begin_surface(level, face->material);
+    surface.light_hints = face->light_hints;
     for (uint32_t i = 0; i < count; i++) {
         fw_vertex vertex = vertex_on(level, face, fw_displacement_base(displacement, corners, i), origin);
         vertex.position = fw_add(vertex.position, self->draft->offsets.items[displacement->first_offset + i]);

@@ -54,6 +54,12 @@ typedef struct fw_vertex {
     uint8_t color[4]; // Vertex lighting, on the lightmaps' scale, and alpha
 } fw_vertex;
 
+// What an uncompiled level asks of the light baker for a surface. Zero is the default.
+typedef struct fw_light_hints {
+    float luxel_size; // Units from one lightmap texel to the next
+    float glow;       // Quake 2's surface light
+} fw_light_hints;
+
 // Drawn triangles of one material. They run anticlockwise from the front.
 typedef struct fw_surface {
     fw_bounds bounds;
@@ -63,6 +69,7 @@ typedef struct fw_surface {
     uint32_t lightmap; // FW_LEVEL_NONE: lit by its vertex colours
     uint32_t fog;      // The fog volume it lies in, or FW_LEVEL_NONE
     uint32_t section;
+    fw_light_hints light_hints;
 } fw_surface;
 
 // RGB rows, as stored. Multiply by the level's `light_scale` for the factor on the texture's colour.

@@ -260,7 +260,7 @@ void fw_vfs_list(fw_vfs *vfs, const char *folder, const char *suffix, void (*vis
     finish_list(&list, visit, user);
 }
 
-static bool find_place(fw_vfs *vfs, const char *path, char os_path[FW_OS_PATH_SIZE], fw_error *error) {
+bool fw_vfs_user_path(fw_vfs *vfs, const char *path, char os_path[FW_OS_PATH_SIZE], fw_error *error) {
     char clean[FW_VFS_PATH_SIZE];
     if (!vfs->user_folder) {
         return fw_fail(error, "%s: cannot write: there is no user folder", path);
@@ -270,12 +270,12 @@ static bool find_place(fw_vfs *vfs, const char *path, char os_path[FW_OS_PATH_SI
 
 bool fw_vfs_write(fw_vfs *vfs, const char *path, const void *data, size_t size, fw_error *error) {
     char os_path[FW_OS_PATH_SIZE];
-    return find_place(vfs, path, os_path, error) && fw_os_write_file(os_path, data, size, error);
+    return fw_vfs_user_path(vfs, path, os_path, error) && fw_os_write_file(os_path, data, size, error);
 }
 
 fw_os_stream *fw_vfs_create_stream(fw_vfs *vfs, const char *path, fw_error *error) {
     char os_path[FW_OS_PATH_SIZE];
-    return find_place(vfs, path, os_path, error) ? fw_os_create_stream(os_path, error) : NULL;
+    return fw_vfs_user_path(vfs, path, os_path, error) ? fw_os_create_stream(os_path, error) : NULL;
 }
 
 void fw_vfs_print_mounts(const fw_vfs *vfs) {

@@ -36,6 +36,8 @@ void fw_vfs_list(fw_vfs *vfs, const char *folder, const char *suffix, void (*vis
                  void *user);
 // Replaces a file under the user folder atomically.
 bool fw_vfs_write(fw_vfs *vfs, const char *path, const void *data, size_t size, fw_error *error);
+// Where a write to `path` would go.
+bool fw_vfs_user_path(fw_vfs *vfs, const char *path, char os_path[FW_OS_PATH_SIZE], fw_error *error);
 // A new file under the user folder, to append to. NULL on failure, and if it exists there.
 fw_os_stream *fw_vfs_create_stream(fw_vfs *vfs, const char *path, fw_error *error);
 // Prints the mounts, the strongest first.
