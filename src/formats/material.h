@@ -141,13 +141,13 @@ enum {
 };
 
 // The light that it gives when a level is baked, in the numbers of Quake 3's scripts.
-typedef struct fw_material_light {
+typedef struct fw_script_light {
     float glow, sky_strength, sun_strength;
     const char *image; // Whose mean colour it has, or NULL
     fw_vec3 color;     // Or else this, unless it is zero
     fw_vec3 sun_color;
     float sun_yaw, sun_elevation, sun_spread; // Degrees
-} fw_material_light;
+} fw_script_light;
 
 typedef struct fw_material_desc {
     fw_layer *layers;
@@ -170,7 +170,7 @@ typedef struct fw_material_desc {
     float emission;             // For baking: q3map_surfacelight
     const char *emission_image; // What gives that light its colour, in place of the layers; or NULL
 
-    fw_material_light light;
+    fw_script_light light;
 
     fw_vec3 fog_color;
     float fog_distance; // Where the fog hides everything; 0 if it is no fog

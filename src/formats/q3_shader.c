@@ -370,12 +370,18 @@ static void read_emission_image(parser *p) {
     }
 }
 
+static float read_amount(parser *p) {
+    double value = 0;
+    bool given = fw_shader_next_argument(&p->words) && fw_scan_number(p->words.word, &value);
+    return given ? (float)fmin(fmax(value, -1e6), 1e6) : 0;
+}
+
 static void read_glow(parser *p) {
-    p->material.light.glow = read_optional_number(p, 0);
+    p->material.light.glow = read_amount(p);
 }
 
 static void read_sky_light(parser *p) {
-    p->material.light.sky_strength = read_optional_number(p, 0);
+    p->material.light.sky_strength = read_amount(p);
 }
 
 static void read_light_image(parser *p) {
@@ -385,9 +391,9 @@ static void read_light_image(parser *p) {
 }
 
 static fw_vec3 read_optional_color(parser *p) {
-    float red = read_optional_number(p, 0);
-    float green = read_optional_number(p, 0);
-    return fw_v3(red, green, read_optional_number(p, 0));
+    float red = read_amount(p);
+    float green = read_amount(p);
+    return fw_v3(red, green, read_amount(p));
 }
 
 static void read_light_color(parser *p) {
@@ -395,12 +401,12 @@ static void read_light_color(parser *p) {
 }
 
 static void read_sun(parser *p) {
-    fw_material_light *light = &p->material.light;
+    fw_script_light *light = &p->material.light;
     light->sun_color = read_optional_color(p);
-    light->sun_strength = read_optional_number(p, 0);
-    light->sun_yaw = read_optional_number(p, 0);
-    light->sun_elevation = read_optional_number(p, 0);
-    light->sun_spread = read_optional_number(p, 0);
+    light->sun_strength = read_amount(p);
+    light->sun_yaw = read_amount(p);
+    light->sun_elevation = read_amount(p);
+    light->sun_spread = read_amount(p);
 }
 
 static const directive layer_directives[] = {
