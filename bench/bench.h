@@ -21,6 +21,7 @@ bool bench_mount_content(const bench_arguments *arguments, fw_vfs *vfs, fw_error
 int bench_trace(const bench_arguments *arguments);
 int bench_move(const bench_arguments *arguments);
 int bench_entities(const bench_arguments *arguments);
+int bench_props(const bench_arguments *arguments);
 int bench_load(const bench_arguments *arguments);
 int bench_server(const bench_arguments *arguments);
 int bench_frame(const bench_arguments *arguments);

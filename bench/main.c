@@ -12,6 +12,7 @@ static const struct benchmark {
     {"trace", "MAP [WORKLOAD_DIR]", bench_trace},
     {"move", "MAP...", bench_move},
     {"entities", "", bench_entities},
+    {"props", "[SCENE]", bench_props},
     {"load", "MAP", bench_load},
     {"server", "MAP CLIENTS SECONDS [--tickrate N] [--decoders N]", bench_server},
 #ifdef BENCH_HAS_WINDOW

@@ -183,6 +183,24 @@ def props() -> Iterator[str]:
     yield prop("prop_dynamic", "ball", "-424 -584 92", health="20")
 
 
+def loose_props() -> Iterator[str]:
+    """Crates to topple, a barrel and a ball to roll, a safe that stays put, and things afloat."""
+
+    def prop(model: str, origin: str, mass: str, **keys: str) -> str:
+        common = {"classname": "prop_physics", "model": f"models/{model}.gltf", "origin": origin, "mass": mass}
+        return entity(common | keys, [])
+
+    for origin in ("-560 176 16", "-560 212 16", "-560 248 16", "-560 194 48", "-560 230 48", "-560 212 80"):
+        yield prop("crate", origin, "30")
+    yield prop("barrel", "-520 -176 22", "40")
+    yield prop("ball", "-580 -128 16", "4", surfaceprop="rubber")
+    yield prop("crate", "440 -620 0", "30", angles="10 30 0")
+    safe = box((-520, -480), (-272, -232), (0, 48), "dev/dark")
+    yield entity({"classname": "func_physbox", "mass": "500", "surfaceprop": "metal"}, [safe])
+    raft = box((560, 688), (-680, -584), (-16, -4), "dev/orange")
+    yield entity({"classname": "func_physbox", "surfaceprop": "wood"}, [raft])
+
+
 def ambience() -> Iterator[str]:
     """Wind, which is stronger on the tower, the pool's lapping, and the teleporter's hum."""
     for sound, origin, volume, radius in (
@@ -204,6 +222,7 @@ def main() -> None:
         entity({"classname": "info_player_start", "origin": "-768 0 0", "angle": "0"}, []),
         *machines(),
         *props(),
+        *loose_props(),
         *ambience(),
     ]
     path = Path(__file__).resolve().parent.parent / "maps" / "start.map"
