@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 #include "bench.h"
-#include "engine/engine.h"
+#include "engine/internal.h"
 #include "flywheel/flywheel.h"
 #include "net/memory_network.h"
 
@@ -140,7 +140,7 @@ static void stir(trial *run, int tick) {
 // For each prop as it is drawn: the nearest point of its true path, how far off that is, and how long ago.
 static void compare_picture(trial *run, int tick) {
     for (int i = 0; i < run->scene->count; i++) {
-        const fw_client_entity *shown = fw_client_find_entity(fw_engine_client(run->client), run->props[i]);
+        const fw_client_entity *shown = fw_client_find_entity(run->client->client, run->props[i]);
         const fw_vec3 *trail = run->trails + (size_t)i * TRAIL_TICKS;
         double least = INFINITY, lag = 0;
         for (int age = 0; shown && age < TRAIL_TICKS - 1; age++) {

@@ -32,7 +32,8 @@ void fw_rigid_scene_destroy(fw_rigid_scene *scene) {
     fw_array_free(&scene->solver_bodies);
     fw_array_free(&scene->solver_contacts);
     fw_array_free(&scene->solver_joints);
-    fw_convex_free(&scene->placed);
+    fw_array_free(&scene->placed.corners);
+    fw_array_free(&scene->placed.faces);
     fw_meeting_scratch_free(&scene->meeting);
     fw_bullet_destroy(scene->bullet);
     fw_free(scene);

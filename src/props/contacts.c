@@ -91,6 +91,20 @@ static float least_speed(const pairing *pair, float gap) {
     return -fw_max(gap - (pair->other->desc.group == FW_GROUP_PLAYER ? PLAYER_CLEARANCE : 0), 0) / pair->seconds;
 }
 
+// The margin allowed for any turn of either body. Each point's own speed spares the solver most of those contacts.
+static bool may_close(const pairing *pair, const fw_rigid_contact *contact) {
+    float allowance = FW_CONTACT_MARGIN + (pair->approach.margin - FW_CONTACT_MARGIN) / 4;
+    for (uint32_t i = 0; i < contact->solved.count; i++) {
+        const fw_vec3 *arms = contact->solved.points[i].arms;
+        fw_vec3 parting = fw_sub(fw_add(pair->body->velocity, fw_cross(pair->body->spin, arms[0])),
+                                 fw_add(pair->other->velocity, fw_cross(pair->other->spin, arms[1])));
+        if (contact->gaps[i] + fw_min(fw_dot(parting, contact->solved.normal), 0) * pair->seconds < allowance) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_contact(const pairing *pair, const fw_meeting *meeting) {
     const fw_rigid *body = pair->body, *other = pair->other;
     if (other->desc.group == FW_GROUP_PLAYER && meeting->normal.z < -UNDERFOOT) {
@@ -116,7 +130,9 @@ static void add_contact(const pairing *pair, const fw_meeting *meeting) {
         contact.solved.points[i] = (fw_bullet_point){{fw_sub(own_place, body->center), fw_sub(place, other->center)},
                                                      .least_speed = least_speed(pair, gap)};
     }
-    fw_array_push(&pair->scene->contacts, FW_MEM_PROPS, contact);
+    if (may_close(pair, &contact)) {
+        fw_array_push(&pair->scene->contacts, FW_MEM_PROPS, contact);
+    }
 }
 
 // A mover cannot be held up, so one that has squeezed a body against something else goes through it from then on.
@@ -135,12 +151,23 @@ static void check_crushing(fw_rigid_scene *scene, fw_rigid *body) {
     }
 }
 
-static bool may_meet(const fw_rigid_scene *scene, uint32_t body, uint32_t other) {
+static bool are_spheres_apart(const fw_rigid *body, const fw_rigid *other, float seconds) {
+    if (!other->is_free) {
+        return false;
+    }
+    fw_vec3 apart = fw_sub(body->center, other->center),
+            motion = fw_scale(fw_sub(body->velocity, other->velocity), seconds);
+    fw_vec3 nearest = fw_add_scaled(apart, motion, fw_clamp(-fw_dot(apart, motion) / fw_dot(motion, motion), 0, 1));
+    return fw_length(nearest) > body->desc.form->bulk.radius + other->desc.form->bulk.radius + FW_CONTACT_MARGIN;
+}
+
+static bool may_meet(const fw_rigid_scene *scene, uint32_t body, uint32_t other, float seconds) {
     const fw_rigid *own = fw_rigid_at(scene, body), *others = fw_rigid_at(scene, other);
     bool has_had_its_turn = others->awake_place && others->awake_place <= own->awake_place;
     bool is_held = others->desc.group == FW_GROUP_PLAYER && fw_entity_equal(own->holder, others->desc.owner);
     return !has_had_its_turn && !is_held && others->carrier != body && fw_bounds_overlap(own->reach, others->reach) &&
-           fw_rigid_groups_collide(own, others) && !fw_joint_keeps_apart(scene, body, other);
+           fw_rigid_groups_collide(own, others) && !are_spheres_apart(own, others, seconds) &&
+           !fw_joint_keeps_apart(scene, body, other);
 }
 
 void fw_find_contacts(fw_rigid_scene *scene, uint32_t body, float seconds) {
@@ -151,7 +178,7 @@ void fw_find_contacts(fw_rigid_scene *scene, uint32_t body, float seconds) {
     // The level's bodies have the lowest numbers. They come last, since the solver's last word counts most.
     for (uint32_t i = scene->near_bodies.count; i-- > 0;) {
         uint32_t other = scene->near_bodies.items[i];
-        if (!may_meet(scene, body, other)) {
+        if (!may_meet(scene, body, other, seconds)) {
             continue;
         }
         pairing pair = pair_up(scene, body, other, seconds);

@@ -1,7 +1,5 @@
 #include "props/convex.h"
 
-#include <string.h>
-
 #include "level/hull.h"
 
 #define WELD_DISTANCE 0.01f
@@ -51,6 +49,13 @@ static uint32_t face_along(const fw_convex *convex, uint32_t from, uint32_t to) 
         }
     }
     return convex->faces.count;
+}
+
+static void find_middle(fw_convex *convex) {
+    convex->middle = fw_v3(0, 0, 0);
+    for (uint32_t i = 0; i < convex->corners.count; i++) {
+        convex->middle = fw_lerp(convex->middle, convex->corners.items[i], 1 / (float)(i + 1));
+    }
 }
 
 static void find_edges(fw_convex *convex) {
@@ -104,6 +109,7 @@ void fw_convex_of_brush(fw_convex *convex, const fw_level *level, const fw_brush
         clear(convex);
     }
     find_edges(convex);
+    find_middle(convex);
 }
 
 void fw_convex_of_triangle(fw_convex *convex, const fw_level *level, const fw_solid_triangle *triangle) {
@@ -117,6 +123,7 @@ void fw_convex_of_triangle(fw_convex *convex, const fw_level *level, const fw_so
         return;
     }
     convex->is_flat = true;
+    find_middle(convex);
     fw_convex_face face = face_of(level, triangle->material);
     add_face(convex, face, normal, (const uint32_t[]){0, 1, 2}, 3);
     add_face(convex, face, fw_scale(normal, -1), (const uint32_t[]){2, 1, 0}, 3);
@@ -144,29 +151,26 @@ void fw_convex_of_box(fw_convex *convex, fw_bounds box) {
         add_face(convex, (fw_convex_face){.kind = FW_KIND_STONE}, normals[i], loops[i], 4);
     }
     find_edges(convex);
+    find_middle(convex);
 }
 
-#define COPY(to, from)                                                                                                 \
-    memcpy(fw_array_reserve(to, FW_MEM_PROPS, (to)->count = (from)->count), (from)->items,                             \
-           (from)->count * sizeof *(from)->items)
-
 void fw_convex_place(fw_convex *placed, const fw_convex *convex, const fw_axes *axes, fw_vec3 offset) {
-    COPY(&placed->corners, &convex->corners);
-    COPY(&placed->faces, &convex->faces);
-    COPY(&placed->loops, &convex->loops);
-    if (convex->edges.count > 0) {
-        COPY(&placed->edges, &convex->edges);
+    fw_vec3 *corners = fw_array_reserve(&placed->corners, FW_MEM_PROPS, convex->corners.count);
+    fw_convex_face *faces = fw_array_reserve(&placed->faces, FW_MEM_PROPS, convex->faces.count);
+    const fw_axes turn = *axes;
+    placed->corners.count = convex->corners.count;
+    placed->faces.count = convex->faces.count;
+    placed->loops = convex->loops;
+    placed->edges = convex->edges;
+    placed->middle = fw_add(fw_rotate(&turn, convex->middle), offset);
+    for (uint32_t i = 0; i < convex->corners.count; i++) {
+        corners[i] = fw_add(fw_rotate(&turn, convex->corners.items[i]), offset);
     }
-    placed->edges.count = convex->edges.count;
-    placed->bounds = fw_bounds_empty();
-    for (uint32_t i = 0; i < placed->corners.count; i++) {
-        placed->corners.items[i] = fw_add(fw_rotate(axes, placed->corners.items[i]), offset);
-        placed->bounds = fw_bounds_add_point(placed->bounds, placed->corners.items[i]);
-    }
-    for (uint32_t i = 0; i < placed->faces.count; i++) {
-        fw_plane *plane = &placed->faces.items[i].plane;
-        plane->normal = fw_rotate(axes, plane->normal);
-        plane->distance += fw_dot(plane->normal, offset);
+    for (uint32_t i = 0; i < convex->faces.count; i++) {
+        const fw_convex_face *face = &convex->faces.items[i];
+        fw_vec3 normal = fw_rotate(&turn, face->plane.normal);
+        faces[i].plane = (fw_plane){normal, face->plane.distance + fw_dot(normal, offset)};
+        faces[i].loop = face->loop;
     }
 }
 

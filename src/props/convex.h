@@ -22,14 +22,15 @@ typedef struct fw_convex {
     FW_ARRAY(uint32_t) loops;
     FW_ARRAY(fw_convex_edge) edges;
     fw_bounds bounds;
-    bool is_flat; // A triangle, whose first two faces are its front and its back
+    fw_vec3 middle; // Of its corners
+    bool is_flat;   // A triangle, whose first two faces are its front and its back
 } fw_convex;
 
 // What encloses nothing, or has no area, gives no faces.
 void fw_convex_of_brush(fw_convex *convex, const fw_level *level, const fw_brush *brush);
 void fw_convex_of_triangle(fw_convex *convex, const fw_level *level, const fw_solid_triangle *triangle);
 void fw_convex_of_box(fw_convex *convex, fw_bounds box);
-// A copy, turned and then moved.
+// Its shape alone, turned and then moved. `placed` owns only its corners and faces, and borrows the rest.
 void fw_convex_place(fw_convex *placed, const fw_convex *convex, const fw_axes *axes, fw_vec3 offset);
 void fw_convex_free(fw_convex *convex);
 

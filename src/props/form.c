@@ -5,6 +5,10 @@
 #include "level/hull.h"
 #include "props/bullet.h"
 
+enum {
+    SHORT_LIST = 48 // Is sorted faster by insertion
+};
+
 static void add_part(fw_form *form, fw_form_part part, fw_bounds bounds) {
     fw_box_tree_add(&form->tree, bounds, form->parts.count);
     fw_array_push(&form->parts, FW_MEM_PROPS, part);
@@ -62,19 +66,39 @@ void fw_form_resize(fw_form *form, fw_bounds box) {
     }
 }
 
-static void collect(uint32_t item, void *found) {
-    fw_array_push((fw_number_list *)found, FW_MEM_PROPS, item);
+static void collect(uint32_t item, fw_number_list *found) {
+    fw_array_push(found, FW_MEM_PROPS, item);
 }
 
 static int rising(const void *a, const void *b) {
     return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
+static void search_node(const fw_box_node *nodes, const fw_box_node *node, const fw_bounds *box,
+                        fw_number_list *found) {
+    for (; fw_bounds_overlap(node->bounds, *box); node = &nodes[node->children[1]]) {
+        if (node->height == 0) {
+            collect(node->item, found);
+            return;
+        }
+        search_node(nodes, &nodes[node->children[0]], box, found);
+    }
+}
+
 void fw_find_in_tree(const fw_box_tree *tree, fw_bounds box, fw_number_list *found) {
     found->count = 0;
-    fw_box_tree_sweep(tree, box, fw_v3(0, 0, 0), collect, found);
-    if (found->count > 1) {
+    if (tree->root) {
+        search_node(tree->nodes.items, &tree->nodes.items[tree->root], &box, found);
+    }
+    if (found->count > SHORT_LIST) {
         qsort(found->items, found->count, sizeof *found->items, rising);
+    }
+    for (uint32_t i = 1; i < found->count; i++) {
+        uint32_t item = found->items[i], place = i;
+        for (; place > 0 && found->items[place - 1] > item; place--) {
+            found->items[place] = found->items[place - 1];
+        }
+        found->items[place] = item;
     }
 }
 

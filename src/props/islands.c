@@ -13,6 +13,7 @@ enum {
     MOST_ITERATIONS = 80,
     JOINT_ITERATIONS = 40,
     RECOVERY_ITERATIONS = 4,
+    HEAP_SIZE = 64, // In a larger island, bounces and overlaps are worked out only where they are
 };
 
 static uint32_t root_of(const fw_rigid_scene *scene, uint32_t body) {
@@ -140,6 +141,18 @@ static void run_solver(fw_rigid_scene *scene, uint32_t free_count, float seconds
     }
 }
 
+static void disturb(fw_rigid_scene *scene, const fw_rigid_contact *contact) {
+    for (int end = 0; end < 2; end++) {
+        fw_rigid *body = fw_rigid_at(scene, contact->bodies[end]);
+        body->is_disturbed = body->is_free;
+    }
+}
+
+static bool is_disturbed(const fw_rigid_scene *scene, const fw_rigid_contact *contact, uint32_t free_count) {
+    return free_count <= HEAP_SIZE || fw_rigid_at(scene, contact->bodies[0])->is_disturbed ||
+           fw_rigid_at(scene, contact->bodies[1])->is_disturbed;
+}
+
 static fw_rigid_contact *contact_at(const fw_rigid_scene *scene, uint32_t place) {
     return (fw_rigid_contact *)scene->solver_contacts.items[place];
 }
@@ -178,6 +191,7 @@ static bool read_contacts(fw_rigid_scene *scene) {
         for (uint32_t j = 0; j < contact->solved.count; j++) {
             if (has_struck(contact, j)) {
                 tell_of_impact(scene, contact, j, first_news);
+                disturb(scene, contact);
             }
             if (other->desc.group == FW_GROUP_PLAYER && contact->solved.points[j].impulse > 0) {
                 body->leaned_on = contact->bodies[1];
@@ -190,8 +204,15 @@ static bool read_contacts(fw_rigid_scene *scene) {
 
 // The first solution took the bodies just as far as the touch. This one gives them the velocities that they leave with.
 static void bounce(fw_rigid_scene *scene, uint32_t free_count, float seconds) {
-    for (uint32_t i = 0; i < scene->solver_contacts.count; i++) {
+    uint32_t all = scene->solver_contacts.count;
+    scene->solver_contacts.count = 0;
+    for (uint32_t i = 0; i < all; i++) {
         fw_rigid_contact *contact = contact_at(scene, i);
+        if (!is_disturbed(scene, contact, free_count)) {
+            continue;
+        }
+        scene->solver_contacts.items[i] = scene->solver_contacts.items[scene->solver_contacts.count];
+        scene->solver_contacts.items[scene->solver_contacts.count++] = &contact->solved;
         for (uint32_t j = 0; j < contact->solved.count; j++) {
             fw_bullet_point *point = &contact->solved.points[j];
             float gap = contact->gaps[j] - closing_speed(scene, &contact->solved, j) * seconds;
@@ -210,25 +231,35 @@ static void bounce(fw_rigid_scene *scene, uint32_t free_count, float seconds) {
             contact->solved.points[j].grip = fw_v3(0, 0, 0);
         }
     }
+    scene->solver_contacts.count = all;
 }
 
 // Overlap is undone by moving the bodies, and leaves no trace in their velocities: as a force it would make stacks
 // sway. It works on copies, since the next step starts from the contacts' impulses.
 static void undo_overlap(fw_rigid_scene *scene, uint32_t free_count, float seconds) {
-    float deepest = 0;
+    bool overlaps = false;
     uint32_t count = scene->solver_contacts.count;
+    for (uint32_t i = 0; i < free_count; i++) {
+        fw_rigid_at(scene, scene->solver_numbers.items[i])->is_disturbed = false;
+    }
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t j = 0; j < contact_at(scene, i)->solved.count; j++) {
-            deepest = fw_max(deepest, -contact_at(scene, i)->gaps[j]);
+            if (contact_at(scene, i)->gaps[j] < (free_count > HEAP_SIZE ? -5 : -2) * SLOP) {
+                disturb(scene, contact_at(scene, i));
+                overlaps = true;
+            }
         }
     }
-    if (deepest < 2 * SLOP) {
+    if (!overlaps) {
         return;
     }
     fw_bullet_contact *copies = fw_array_reserve(&scene->copied_contacts, FW_MEM_PROPS, count);
     scene->solver_contacts.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const fw_rigid_contact *contact = contact_at(scene, i);
+        if (!is_disturbed(scene, contact, free_count)) {
+            continue;
+        }
         fw_bullet_contact *copy = &copies[scene->solver_contacts.count];
         *copy = contact->solved;
         copy->friction = 0;
@@ -278,6 +309,7 @@ static void solve_island(fw_rigid_scene *scene, const uint32_t *island, uint32_t
         fw_rigid *body = fw_rigid_at(scene, island[i]);
         body->old_velocity = body->velocity;
         body->leaned_on = 0;
+        body->is_disturbed = false;
         solver_place(scene, island[i]);
     }
     for (uint32_t i = 0; i < count; i++) {

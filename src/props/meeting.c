@@ -35,21 +35,36 @@ static float gap_to(fw_plane plane, const fw_convex *convex) {
     return least - plane.distance;
 }
 
-static bool add_faces(const search *run) {
-    const fw_convex *moving = run->approach->moving, *standing = run->approach->standing;
-    for (uint32_t i = 0; i < standing->faces.count; i++) {
-        fw_plane plane = standing->faces.items[i].plane;
-        if (!add_parting(run, plane.normal, gap_to(plane, moving), FW_LEVEL_NONE, i)) {
+// The faces of one solid against the corners of the other. A face that has the other's middle behind it all the way is
+// the best only in a deep overlap, so it is left out unless `wholly`. Gives the plane that stays the farthest apart.
+static bool add_faces(const search *run, bool stands, bool wholly, fw_plane *widest) {
+    const fw_convex *owner = stands ? run->approach->standing : run->approach->moving;
+    const fw_convex *other = stands ? run->approach->moving : run->approach->standing;
+    fw_vec3 motion = fw_scale(run->approach->motion, stands ? 1.0f : -1.0f);
+    float most = -INFINITY;
+    *widest = (fw_plane){.distance = 0};
+    for (uint32_t i = 0; i < owner->faces.count; i++) {
+        fw_plane plane = owner->faces.items[i].plane;
+        float gain = fw_dot(plane.normal, motion);
+        if (!wholly && height_over(plane, other->middle) + fw_max(gain, 0) < 0) {
+            continue;
+        }
+        float gap = gap_to(plane, other);
+        if (!(stands ? add_parting(run, plane.normal, gap, FW_LEVEL_NONE, i)
+                     : add_parting(run, fw_scale(plane.normal, -1), gap, i, FW_LEVEL_NONE))) {
             return false;
         }
-    }
-    for (uint32_t i = 0; i < moving->faces.count; i++) {
-        fw_plane plane = moving->faces.items[i].plane;
-        if (!add_parting(run, fw_scale(plane.normal, -1), gap_to(plane, standing), i, FW_LEVEL_NONE)) {
-            return false;
+        if (gap + fw_min(gain, 0) > most) {
+            most = gap + fw_min(gain, 0);
+            *widest = (fw_plane){plane.normal, plane.distance + run->approach->margin - fw_min(gain, 0)};
         }
     }
     return true;
+}
+
+static bool is_beyond(fw_plane plane, const fw_convex *convex, const fw_convex_edge *edge) {
+    return height_over(plane, convex->corners.items[edge->corners[0]]) > 0 &&
+           height_over(plane, convex->corners.items[edge->corners[1]]) > 0;
 }
 
 static fw_vec3 way_of(const fw_convex *convex, const fw_convex_edge *edge) {
@@ -61,36 +76,52 @@ static fw_vec3 normal_beside(const fw_convex *convex, const fw_convex_edge *edge
 }
 
 // Two edges can touch only if each is an outline of its solid when seen along the other, and they face each other.
-static bool add_edges(const search *run) {
-    const fw_convex *moving = run->approach->moving, *standing = run->approach->standing;
-    float *slopes = fw_array_reserve(&run->scratch->slopes, FW_MEM_PROPS, standing->faces.count);
-    for (uint32_t i = 0; i < moving->edges.count; i++) {
-        const fw_convex_edge *own = &moving->edges.items[i];
-        fw_vec3 way = way_of(moving, own);
-        fw_vec3 sides[2] = {normal_beside(moving, own, 0), normal_beside(moving, own, 1)};
-        for (uint32_t j = 0; j < standing->faces.count; j++) {
-            slopes[j] = fw_dot(way, standing->faces.items[j].plane.normal);
+static bool add_edge_pair(const search *run, const fw_near_edge *own, const fw_near_edge *other) {
+    if (fw_dot(other->sides[0], own->way) * fw_dot(other->sides[1], own->way) >= 0 ||
+        fw_dot(own->sides[0], other->way) * fw_dot(own->sides[1], other->way) >= 0) {
+        return true;
+    }
+    fw_vec3 across = fw_cross(own->way, other->way);
+    float outward = fw_dot(across, fw_add(other->sides[0], other->sides[1]));
+    float square = fw_dot(across, across);
+    if (outward * fw_dot(across, fw_add(own->sides[0], own->sides[1])) >= 0 ||
+        square < 1e-4f * fw_dot(own->way, own->way) * fw_dot(other->way, other->way)) {
+        return true;
+    }
+    fw_vec3 normal = fw_scale(across, (outward > 0 ? 1.0f : -1.0f) / sqrtf(square));
+    return add_parting(run, normal, fw_dot(normal, fw_sub(own->start, other->start)), own->number, other->number);
+}
+
+// Those that come behind a plane which has all of the other solid behind it.
+static uint32_t list_near_edges(fw_near_edge *near, const fw_convex *convex, fw_plane plane) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < convex->edges.count; i++) {
+        const fw_convex_edge *edge = &convex->edges.items[i];
+        if (!is_beyond(plane, convex, edge)) {
+            near[count++] = (fw_near_edge){convex->corners.items[edge->corners[0]],
+                                           way_of(convex, edge),
+                                           {normal_beside(convex, edge, 0), normal_beside(convex, edge, 1)},
+                                           i};
         }
-        for (uint32_t j = 0; j < standing->edges.count; j++) {
-            const fw_convex_edge *other = &standing->edges.items[j];
-            if (slopes[other->faces[0]] * slopes[other->faces[1]] >= 0) {
-                continue;
-            }
-            fw_vec3 other_way = way_of(standing, other);
-            if (fw_dot(sides[0], other_way) * fw_dot(sides[1], other_way) >= 0) {
-                continue;
-            }
-            fw_vec3 across = fw_cross(way, other_way);
-            float outward =
-                fw_dot(across, fw_add(normal_beside(standing, other, 0), normal_beside(standing, other, 1)));
-            float square = fw_dot(across, across);
-            if (outward * fw_dot(across, fw_add(sides[0], sides[1])) >= 0 ||
-                square < 1e-4f * fw_dot(way, way) * fw_dot(other_way, other_way)) {
-                continue;
-            }
-            fw_vec3 normal = fw_scale(across, (outward > 0 ? 1.0f : -1.0f) / sqrtf(square));
-            fw_vec3 apart = fw_sub(moving->corners.items[own->corners[0]], standing->corners.items[other->corners[0]]);
-            if (!add_parting(run, normal, fw_dot(normal, apart), i, j)) {
+    }
+    return count;
+}
+
+static bool add_partings(const search *run) {
+    const fw_convex *moving = run->approach->moving, *standing = run->approach->standing;
+    fw_plane around_standing, around_moving;
+    if (!add_faces(run, true, standing->is_flat, &around_standing) ||
+        (run->scratch->partings.count == 0 && !add_faces(run, true, true, &around_standing)) ||
+        !add_faces(run, false, false, &around_moving)) {
+        return false;
+    }
+    fw_near_edge *near =
+        fw_array_reserve(&run->scratch->edges, FW_MEM_PROPS, moving->edges.count + standing->edges.count);
+    uint32_t others = list_near_edges(near, standing, around_moving);
+    uint32_t all = others + (others > 0 ? list_near_edges(near + others, moving, around_standing) : 0);
+    for (uint32_t i = others; i < all; i++) {
+        for (uint32_t j = 0; j < others; j++) {
+            if (!add_edge_pair(run, &near[i], &near[j])) {
                 return false;
             }
         }
@@ -310,7 +341,7 @@ static void smooth_seams(const search *run, const fw_parting *parting) {
 bool fw_find_meeting(fw_meeting_scratch *scratch, const fw_approach *approach, fw_meeting *meeting) {
     search run = {scratch, approach, meeting};
     scratch->partings.count = 0;
-    if (approach->standing->faces.count == 0 || !add_faces(&run) || !add_edges(&run)) {
+    if (approach->standing->faces.count == 0 || !add_partings(&run)) {
         return false;
     }
     const fw_parting *parting = choose_parting(&run);
@@ -327,7 +358,7 @@ bool fw_find_meeting(fw_meeting_scratch *scratch, const fw_approach *approach, f
 
 void fw_meeting_scratch_free(fw_meeting_scratch *scratch) {
     fw_array_free(&scratch->partings);
-    fw_array_free(&scratch->slopes);
+    fw_array_free(&scratch->edges);
     fw_array_free(&scratch->polygon);
     fw_array_free(&scratch->clipped);
 }

@@ -35,10 +35,16 @@ typedef struct fw_parting {
     uint32_t moving, standing; // A face of one of them and FW_LEVEL_NONE, or an edge of each
 } fw_parting;
 
+typedef struct fw_near_edge {
+    fw_vec3 start, way;
+    fw_vec3 sides[2]; // The normals of its faces
+    uint32_t number;
+} fw_near_edge;
+
 // Room to work in. The zero value is ready.
 typedef struct fw_meeting_scratch {
     FW_ARRAY(fw_parting) partings;
-    FW_ARRAY(float) slopes;
+    FW_ARRAY(fw_near_edge) edges;
     FW_ARRAY(fw_meeting_point) polygon, clipped;
 } fw_meeting_scratch;
 

@@ -59,6 +59,7 @@ typedef struct fw_rigid {
     // Within a step.
     uint32_t island, solver_place;
     fw_vec3 old_velocity;
+    bool is_disturbed;
 } fw_rigid;
 
 typedef struct fw_rigid_joint {

@@ -80,11 +80,11 @@ static void a_physics_object_sleeps_and_wakes(void **state) {
     (void)state;
     rig(PHYSBOX(FLAGS(32768)));
     assert_string_equal(requests_of("b", "Wake", ""), "");
-    assert_string_equal(requests_of("b", "EnableMotion", ""), "p free\np woke\nrequest phys_wake \n");
-    assert_string_equal(requests_of("b", "EnableMotion", ""), "request phys_wake \n");
-    assert_string_equal(requests_of("b", "Sleep", ""), "request phys_sleep \n");
+    assert_string_equal(requests_of("b", "EnableMotion", ""), "p free\np woke\n");
+    assert_string_equal(requests_of("b", "EnableMotion", ""), "");
+    assert_string_equal(requests_of("b", "Sleep", ""), "");
     assert_string_equal(strike("b", 5, FW_DAMAGE_BULLET), "p hit\np woke\n");
-    assert_string_equal(requests_of("b", "DisableMotion", ""), "request phys_sleep \n");
+    assert_string_equal(requests_of("b", "DisableMotion", ""), "");
     assert_string_equal(strike("b", 5, FW_DAMAGE_BULLET), "p hit\n");
     assert_string_equal(send_input("b", "ForceDrop", ""), "");
     rig(PHYSBOX(FLAGS(4096)));

@@ -104,6 +104,7 @@ static void an_automatic_maker_replaces_what_is_gone_when_nobody_looks(void **st
     assert_string_equal(log_of_ticks(100), "");
     play_run("setang 0 180 0");
     assert_string_equal(log_of_ticks(100), "p made\n");
+    send_input("crate", "DisableMotion", "");
     send_input("crate", "AddOutput", "origin 0 0 500");
     assert_string_equal(log_of_ticks(100), "");
     play_run("setang 0 0 0");

@@ -183,7 +183,7 @@ static uint64_t cross_long_level(const char *map, const char *commands, uint32_t
 static void hulls_come_and_go_with_no_effect_on_a_fast_or_teleported_prop(void **state) {
     (void)state;
     fw_string map = {0};
-    fw_string_format(&map, "{\n" KEY("classname", "worldspawn"));
+    fw_string_format(&map, "{\n" KEY("classname", "worldspawn") KEY("section_kib", "64"));
     for (int i = 0; i < 8192; i++) {
         int column = i / 16;
         fw_vec3 corner = {(float)column * 64 - 1024, (float)(i % 16) * 64 - 512, -16};
