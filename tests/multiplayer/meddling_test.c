@@ -246,6 +246,8 @@ static void hooks_may_do_anything_in_late_commands_and_clients_still_agree(void 
         match_seconds(1);
         seen.meddle = NULL;
         fw_respawn(match_world(), match_player(clients[1])->entity);
+        // The spawn point may have been moved under the floor.
+        fw_teleport(match_world(), match_player(clients[1])->entity, &(fw_vec3){4000, 4000, 1}, NULL, NULL);
         match_seconds(2);
         assert_contains(match_log(clients[0]), "kicked");
         assert_vec3_near(fw_client_player(match_client(clients[1]))->move.origin, match_player(clients[1])->move.origin,
