@@ -103,6 +103,7 @@ int bench_frame(const bench_arguments *arguments) {
     fw_error error;
     fw_vfs *vfs = fw_vfs_create();
     fw_level *level = bench_mount_content(arguments, vfs, &error) ? fw_load_level(vfs, options.map, &error) : NULL;
+    fw_mount_level_files(vfs, level);
     bool done = level && view_level(arguments, &options, vfs, level, &error);
     if (!done) {
         fprintf(stderr, "%s\n", error.message);

@@ -121,6 +121,7 @@ static bool time_parts(const bench_arguments *arguments, fw_vfs *vfs, fw_jobs *j
     if (!level) {
         return false;
     }
+    fw_mount_level_files(vfs, level);
     note_time(result, "read", &mark);
     fw_collision *collision = fw_collision_build(level, &(fw_collision_options){.jobs = jobs});
     note_time(result, "collision", &mark);

@@ -11,7 +11,8 @@ enum {
 
 static fw_level *read_bsp(fw_vfs *vfs, const char *path, const fw_bytes *bytes, fw_error *error) {
     (void)vfs;
-    return fw_read_q3_bsp(path, bytes->data, bytes->size, error);
+    bool is_source = bytes->size >= 4 && memcmp(bytes->data, "VBSP", 4) == 0;
+    return (is_source ? fw_read_source_bsp : fw_read_q3_bsp)(path, bytes->data, bytes->size, error);
 }
 
 static fw_level *read_vmf(fw_vfs *vfs, const char *path, const fw_bytes *bytes, fw_error *error) {

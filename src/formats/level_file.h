@@ -14,6 +14,7 @@ void fw_list_levels(fw_vfs *vfs, void (*visit)(const char *name, void *user), vo
 
 // `path` is for messages.
 fw_level *fw_read_q3_bsp(const char *path, const uint8_t *data, size_t size, fw_error *error);
+fw_level *fw_read_source_bsp(const char *path, const uint8_t *data, size_t size, fw_error *error);
 fw_level *fw_read_map(const char *path, const char *text, fw_error *error);
 // The same, with what the game's .vmt files say of its materials.
 fw_level *fw_read_map_among(fw_vfs *vfs, const char *path, const char *text, fw_error *error);

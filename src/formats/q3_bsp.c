@@ -100,8 +100,6 @@ static bool check_version(fw_reader *header, fw_error *error) {
             return true;
         }
         kind = version == 38 ? "Quake 2" : version == 47 ? "Quake Live or Wolfenstein" : "foreign id Tech";
-    } else if (memcmp(magic, "VBSP", 4) == 0) {
-        kind = "Source";
     } else if (memcmp(magic, "RBSP", 4) == 0 || memcmp(magic, "FBSP", 4) == 0) {
         kind = "Raven or Qfusion";
     } else if (bare_version == 29 || bare_version == 30 || memcmp(magic, "BSP2", 4) == 0) {
@@ -110,8 +108,8 @@ static bool check_version(fw_reader *header, fw_error *error) {
     } else {
         return fw_fail(error, "this is not a BSP file");
     }
-    return fw_fail(error, "this is a %s BSP (version %d); only Quake 3's version %d is supported", kind, version,
-                   VERSION);
+    return fw_fail(error, "this is a %s BSP (version %d); only Quake 3's version %d and Source's are supported", kind,
+                   version, VERSION);
 }
 
 static bool read_header(q3_file *file, fw_reader header) {

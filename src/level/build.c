@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "level/sections.h"
+#include "level/sky_room.h"
 
 static bool fits(uint64_t count, int limit, const char *what, fw_error *error) {
     return count <= (uint64_t)limit || fw_fail(error, "the level has more than %d %s", limit, what);
@@ -114,6 +115,10 @@ void fw_level_set_origin(fw_level *level, fw_level_entity *entity, fw_vec3 origi
      (array)->items = fw_realloc(FW_MEM_LEVEL, (array)->items, (array)->count * sizeof *(array)->items))
 
 void fw_level_finish(fw_level *level) {
+    const fw_level_entity *sky_camera = level->sky_room.scale > 0 ? NULL : fw_find_sky_camera(level);
+    if (sky_camera) {
+        fw_set_sky_room(level, sky_camera, fw_bounds_empty());
+    }
     fw_level_cut(level, fw_level_section_bytes(level));
     TRIM(&level->materials);
     TRIM(&level->brush_sides);

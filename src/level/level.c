@@ -61,7 +61,7 @@ fw_pose fw_level_entity_pose(const fw_level *level, const fw_level_entity *entit
     return pose;
 }
 
-uint32_t fw_level_cluster_at(const fw_level *level, fw_vec3 point) {
+uint32_t fw_level_leaf_at(const fw_level *level, fw_vec3 point) {
     const fw_visibility *visibility = &level->visibility;
     if (visibility->leaves.count == 0) {
         return FW_LEVEL_NONE;
@@ -71,7 +71,12 @@ uint32_t fw_level_cluster_at(const fw_level *level, fw_vec3 point) {
         const fw_vis_node *node = &visibility->nodes.items[child];
         child = fw_dot(node->plane.normal, point) >= node->plane.distance ? node->front : node->back;
     }
-    return visibility->leaves.items[~child].cluster;
+    return (uint32_t)~child;
+}
+
+uint32_t fw_level_cluster_at(const fw_level *level, fw_vec3 point) {
+    uint32_t leaf = fw_level_leaf_at(level, point);
+    return leaf == FW_LEVEL_NONE ? leaf : level->visibility.leaves.items[leaf].cluster;
 }
 
 uint32_t fw_level_clusters_in(const fw_level *level, fw_bounds box, uint32_t *clusters, uint32_t capacity) {

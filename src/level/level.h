@@ -192,6 +192,8 @@ void fw_level_destroy(fw_level *level);
 const char *fw_level_value(const fw_level *level, const fw_level_entity *entity, const char *key, const char *fallback);
 // From the keys "origin", and "angles" or "angle". What is missing or malformed is zero.
 fw_pose fw_level_entity_pose(const fw_level *level, const fw_level_entity *entity);
+// FW_LEVEL_NONE if the level has no leaves.
+uint32_t fw_level_leaf_at(const fw_level *level, fw_vec3 point);
 // FW_LEVEL_NONE if the point is in a wall or outside, or the level has no visibility.
 uint32_t fw_level_cluster_at(const fw_level *level, fw_vec3 point);
 // Writes the clusters that a box touches, each once, and gives how many. 0 also if they are more than `capacity`, or

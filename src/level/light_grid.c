@@ -1,4 +1,4 @@
-#include "level/level.h"
+#include "level/leaf_light.h"
 
 static fw_vec3 color_of(const uint8_t rgb[3]) {
     return fw_v3(rgb[0], rgb[1], rgb[2]);
@@ -15,6 +15,10 @@ static fw_vec3 direction_of(const fw_light_probe *probe) {
 fw_light_sample fw_level_light_at(const fw_level *level, fw_vec3 point) {
     const fw_light_sample even = {.ambient = {0.6f, 0.6f, 0.6f}, .directed = {0.4f, 0.4f, 0.4f}, .direction.z = 1};
     const fw_light_grid *grid = &level->light_grid;
+    fw_light_sample in_leaf;
+    if (level->leaf_light && fw_leaf_light_at(level, point, &in_leaf)) {
+        return in_leaf;
+    }
     if (!grid->probes) {
         return even;
     }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "flywheel/log.h"
+#include "level/sky_room.h"
 
 // Roughly what each thing takes once it is built: on the GPU, or as a rigid hull.
 enum {
@@ -104,7 +105,8 @@ static void list_surfaces(cutter *cut) {
     for (uint32_t i = 0; i < cut->world.surfaces.count; i++) {
         const fw_surface *surface = &level->surfaces.items[cut->world.surfaces.first + i];
         uint64_t texels = surface->lightmap == FW_LEVEL_NONE ? 0 : fw_texel_box_area(fw_surface_texels(level, surface));
-        if (!(level->materials.items[surface->material].surface_flags & FW_SURFACE_SKY)) {
+        if (!(level->materials.items[surface->material].surface_flags & FW_SURFACE_SKY) &&
+            !fw_is_in_sky_room(level, fw_bounds_center(surface->bounds))) {
             add_item(cut, i, surface->bounds, (uint64_t)surface->vertices.count * VERTEX_BYTES + texels * TEXEL_BYTES);
         }
     }

@@ -84,6 +84,7 @@ static fw_level *read_file(fw_vfs *vfs, const char *path, fw_error *error) {
     const char *text = (const char *)bytes.data;
     fw_level *level = fw_name_ends_with(path, ".vmf") ? fw_read_vmf(vfs, path, text, error)
                       : is_text                       ? fw_read_map(path, text, error)
+                      : *text == 'V'                  ? fw_read_source_bsp(path, bytes.data, bytes.size, error)
                                                       : fw_read_q3_bsp(path, bytes.data, bytes.size, error);
     fw_free(bytes.data);
     return level;
@@ -93,16 +94,13 @@ static void load_corpus_file(const char *path, void *user) {
     survey *self = user;
     fw_error error;
     fw_level *level = read_file(self->vfs, path, &error);
-    if (level) {
-        check_level(level);
-        self->loaded++;
-    } else {
-        assert_contains(error.message, "this is a Source BSP");
-    }
+    require(level, "%s", error.message);
+    check_level(level);
+    self->loaded++;
     fw_level_destroy(level);
 }
 
-static void corpus_maps_load_or_name_their_format(void **state) {
+static void every_corpus_map_loads(void **state) {
     (void)state;
     survey self = {mount(shared_folder()), 0};
     fw_vfs_list(self.vfs, "corpus", ".map", load_corpus_file, &self);
@@ -144,7 +142,7 @@ int main(void) {
         cmocka_unit_test(names_find_their_files),
         cmocka_unit_test(the_start_map_loads_without_warnings),
         cmocka_unit_test(every_openarena_map_loads),
-        cmocka_unit_test(corpus_maps_load_or_name_their_format),
+        cmocka_unit_test(every_corpus_map_loads),
         cmocka_unit_test(a_source_gives_the_brushes_of_its_compiled_map),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -195,7 +195,6 @@ static void expect_refusal(const bsp *good, uint32_t offset, uint32_t value, con
 static void damage_is_named_with_its_place(void **state) {
     const bsp *file = *state;
     expect_refusal(file, 4, 38, "tiny.bsp: this is a Quake 2 BSP (version 38)");
-    expect_refusal(file, 0, 0x50534256, "Source BSP");
     expect_refusal(file, 0, 30, "Half-Life BSP (version 30)");
     expect_refusal(file, 0, 12345, "not a BSP");
     expect_refusal(file, file->offsets[Q3_BRUSH_SIDES], 99, "brush 0: it uses plane 99, but the file has 6");
