@@ -38,7 +38,7 @@ static const fw_class classes[] = {
     MARKER("light_environment", "The sun and the sky, for baked lighting."),
     MARKER("info_lighting", "Where Source's compiler samples the light for a static prop."),
     MARKER("env_cubemap", "Where Source's tools capture reflections."),
-    MARKER("info_overlay", "A texture that Source's compiler lays on faces. It is not drawn."),
+    MARKER("info_overlay", "A texture that Source's compiler lays on faces. It is drawn in a compiled map alone."),
     MARKER("info_overlay_transition", "A shore's waves, for Source's compiler. It is not drawn."),
     MARKER("infodecal", "A texture laid on the nearest face. It is not drawn."),
     MARKER("info_no_dynamic_shadow", "Marks faces for Source's compiler."),

@@ -25,6 +25,7 @@ void fw_register_stock_classes(fw_registry *registry) {
     fw_register_explosions(registry);
     fw_register_screen_effects(registry);
     fw_register_world_effects(registry);
+    fw_register_atmosphere(registry);
     fw_register_breakables(registry);
     fw_register_props(registry);
     fw_register_physics_objects(registry);

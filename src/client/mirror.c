@@ -1,5 +1,6 @@
 #include "client/mirror.h"
 
+#include "client/haze.h"
 #include "client/props.h"
 
 // A server's numbers are a stranger's.
@@ -339,6 +340,9 @@ static void add(fw_mirror *mirror, fw_mirrored *entity, fw_tell_news *tell, void
         entity->posed_placements = -1;
     }
     mirror->by_object.items[entity->object] = entity;
+    if (fw_is_fog_controller(entity)) {
+        enlist(mirror, entity, FW_LIST_FOG);
+    }
     settle(mirror, entity);
     tell(user, &entity->shown, FW_ENTITY_ENTERED);
 }

@@ -13,6 +13,7 @@
 typedef enum fw_mirror_list {
     FW_LIST_LIVELY,  // Its drawn pose may change from frame to frame
     FW_LIST_CHANGED, // The game has yet to hear of it
+    FW_LIST_FOG,     // It may set the fog
     FW_LIST_COUNT,
 } fw_mirror_list;
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "client/client.h"
+#include "client/haze.h"
 #include "client/props.h"
 
 // The eye catches up with a step at this many units a second.
@@ -161,6 +162,7 @@ const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) 
         .fov = client->camera.fov,
         .time = (sight.own_time + 1) / map->info.tick_rate,
         .eye_contents = move->water_level == 3 && !camera ? move->liquid : 0,
+        .haze = fw_mirror_haze(&map->mirror),
         .models = map->mirror.models.items,
         .model_count = map->mirror.models.count,
         .props = map->mirror.props.items,

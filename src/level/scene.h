@@ -45,6 +45,7 @@ typedef struct fw_scene {
     float fov;
     double time;           // Seconds, for animated materials
     uint32_t eye_contents; // FW_CONTENTS_* at the eye, for the tint under water
+    fw_haze haze;
     const fw_scene_model *models;
     uint32_t model_count;
     const fw_scene_prop *props; // One that keeps its place in the list is cheaper to draw

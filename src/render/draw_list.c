@@ -131,6 +131,10 @@ static void add_model(fw_draw_list *list, const fw_render_world *world, const fw
     if (placed->model >= world->level->models.count || placed->color[3] == 0) {
         return;
     }
+    fw_bounds bounds = fw_bounds_move(world->level->models.items[placed->model].bounds, placed->pose.origin);
+    if (!fw_view_includes(view, &bounds)) {
+        return;
+    }
     fw_view local = fw_view_from_model(view, placed->pose);
     fw_range surfaces = world->level->models.items[placed->model].surfaces;
     for (uint32_t i = surfaces.first; i < surfaces.first + surfaces.count; i++) {
@@ -207,7 +211,7 @@ void fw_draw_list_build(fw_draw_list *list, const fw_render_world *world, const 
     list->eye_fog = fog_at(world, view->eye);
     for (uint32_t i = 0; i < list->potentially_visible.count; i++) {
         const fw_piece *piece = world->pieces[list->potentially_visible.items[i]];
-        if (piece) {
+        if (piece && fw_view_includes(view, &piece->bounds)) {
             add_piece(list, world, view, piece, FW_LEVEL_NONE, false);
         }
     }

@@ -134,7 +134,8 @@ static void paint(fw_painter *painter, const fw_stroke *stroke, const fw_pass *p
         fragment.fog[2] = 0;
         fragment.fog[3] = 1;
     }
-    if (!fw_use_program(&painter->programs, kind, &vertex, &fragment)) {
+    fw_haze_inputs haze = fw_haze_inputs_of(&painter->haze, pass->blend.multiplies);
+    if (!fw_use_program(&painter->programs, kind, &vertex, &fragment, painter->haze.most > 0 ? &haze : NULL)) {
         return;
     }
     glActiveTexture(GL_TEXTURE0 + FW_LIGHTMAP_UNIT);

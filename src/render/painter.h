@@ -14,6 +14,7 @@ typedef struct fw_painter {
     uint32_t white, full_light;
     bool has_anisotropy;
     bool fullbright;
+    fw_haze haze; // Over all that is painted
     double time;
     fw_render_stats stats;
 } fw_painter;

@@ -50,8 +50,7 @@ static const char surface_fragment_source[] =
     "uniform sampler2D image, lightmap;\n"
     "uniform vec4 fragment_inputs[5];\n"
     "in vec4 both_uvs, shade, fog_path;\n"
-    "out vec4 result;\n"
-    "void main() {\n"
+    "out vec4 result;\n" FW_HAZE_DECLARATION "void main() {\n"
     "#if PLAIN\n"
     "    vec4 own = texture(image, both_uvs.xy) * shade;\n"
     "    result = vec4((own.rgb + own.a) * texture(lightmap, both_uvs.zw).rgb * LIGHT_SCALE, 1);\n"
@@ -70,8 +69,7 @@ static const char surface_fragment_source[] =
     "    float share_inside = (max(fog.x, 0) + max(fog_path.w, 0)) / (abs(fog.x) + abs(fog_path.w) + 1e-6);\n"
     "    float thickness = sqrt(min(length(fog_path.xyz) * share_inside * fog.y, 1));\n"
     "    result = mix(neutral, result, fog.z + fog.w * thickness);\n"
-    "#endif\n"
-    "}\n";
+    "#endif\n" FW_HAZE_STATEMENT "}\n";
 
 _Static_assert(sizeof(fw_vertex_inputs) == 18 * sizeof(vec4) && sizeof(fw_fragment_inputs) == 5 * sizeof(vec4),
                "the shaders declare these sizes");
@@ -118,12 +116,13 @@ unsigned fw_link_program(const char *defines, const char *vertex_source, const c
     return 0;
 }
 
-static bool build_program(fw_program *program, fw_program_kind kind, const char *vertex_source,
+static bool build_program(fw_program *program, fw_program_kind kind, bool is_hazy, const char *vertex_source,
                           const char *fragment_source, fw_error *error) {
     char defines[128];
     fw_format(defines, sizeof defines,
-              "#define PLAIN %d\n#define UNLIT %d\n#define FOG %d\n#define LIGHT_SCALE (255.0 / %d)\n",
-              kind == FW_PROGRAM_PLAIN, kind == FW_PROGRAM_UNLIT_LAYER, kind == FW_PROGRAM_FOG_LAYER, FW_FULL_LIGHT);
+              "#define PLAIN %d\n#define UNLIT %d\n#define FOG %d\n#define HAZE %d\n#define LIGHT_SCALE (255.0 / %d)\n",
+              kind == FW_PROGRAM_PLAIN, kind == FW_PROGRAM_UNLIT_LAYER, kind == FW_PROGRAM_FOG_LAYER, is_hazy,
+              FW_FULL_LIGHT);
     GLuint handle = fw_link_program(defines, vertex_source, fragment_source, error);
     if (!handle) {
         program->has_failed = true;
@@ -131,7 +130,8 @@ static bool build_program(fw_program *program, fw_program_kind kind, const char 
     }
     *program = (fw_program){.handle = handle,
                             .vertex_inputs = glGetUniformLocation(handle, "vertex_inputs"),
-                            .fragment_inputs = glGetUniformLocation(handle, "fragment_inputs")};
+                            .fragment_inputs = glGetUniformLocation(handle, "fragment_inputs"),
+                            .haze = glGetUniformLocation(handle, "haze")};
     glUseProgram(handle);
     glUniform1i(glGetUniformLocation(handle, "image"), FW_IMAGE_UNIT);
     glUniform1i(glGetUniformLocation(handle, "lightmap"), FW_LIGHTMAP_UNIT);
@@ -139,19 +139,19 @@ static bool build_program(fw_program *program, fw_program_kind kind, const char 
     return true;
 }
 
-static bool build_kind(fw_programs *programs, fw_program_kind kind, fw_error *error) {
-    return build_program(&programs->kinds[kind], kind, programs->pipeline ? NULL : surface_vertex_source,
-                         surface_fragment_source, error);
+static bool build_kind(fw_programs *programs, fw_program_kind kind, bool is_hazy, fw_error *error) {
+    return build_program(&programs->kinds[kind][is_hazy], kind, is_hazy,
+                         programs->pipeline ? NULL : surface_vertex_source, surface_fragment_source, error);
 }
 
 bool fw_programs_init(fw_programs *programs, bool share_vertex_stage, fw_error *error) {
     *programs = (fw_programs){0};
     if (share_vertex_stage && epoxy_has_gl_extension("GL_ARB_separate_shader_objects") &&
-        build_program(&programs->vertex_stage, FW_PROGRAM_LAYER, surface_vertex_source, NULL, error)) {
+        build_program(&programs->vertex_stage, FW_PROGRAM_LAYER, false, surface_vertex_source, NULL, error)) {
         glGenProgramPipelines(1, &programs->pipeline);
         glUseProgramStages(programs->pipeline, GL_VERTEX_SHADER_BIT, programs->vertex_stage.handle);
     }
-    return build_kind(programs, FW_PROGRAM_PLAIN, error);
+    return build_kind(programs, FW_PROGRAM_PLAIN, false, error);
 }
 
 void fw_programs_free(fw_programs *programs) {
@@ -160,15 +160,16 @@ void fw_programs_free(fw_programs *programs) {
     }
     glDeleteProgram(programs->vertex_stage.handle);
     for (int kind = 0; kind < FW_PROGRAM_COUNT; kind++) {
-        glDeleteProgram(programs->kinds[kind].handle);
+        glDeleteProgram(programs->kinds[kind][0].handle);
+        glDeleteProgram(programs->kinds[kind][1].handle);
     }
 }
 
 bool fw_use_program(fw_programs *programs, fw_program_kind kind, const fw_vertex_inputs *vertex,
-                    const fw_fragment_inputs *fragment) {
-    const fw_program *program = &programs->kinds[kind];
+                    const fw_fragment_inputs *fragment, const fw_haze_inputs *haze) {
+    const fw_program *program = &programs->kinds[kind][haze != NULL];
     fw_error error;
-    if (!program->handle && !program->has_failed && !build_kind(programs, kind, &error)) {
+    if (!program->handle && !program->has_failed && !build_kind(programs, kind, haze != NULL, &error)) {
         fw_log(FW_LOG_ERROR, "%s", error.message);
     }
     if (program->has_failed) {
@@ -182,10 +183,16 @@ bool fw_use_program(fw_programs *programs, fw_program_kind kind, const fw_vertex
         glUseProgramStages(programs->pipeline, GL_FRAGMENT_SHADER_BIT, program->handle);
         glProgramUniform4fv(stage->handle, stage->vertex_inputs, vertex_size, (const float *)vertex);
         glProgramUniform4fv(program->handle, program->fragment_inputs, fragment_size, (const float *)fragment);
+        if (haze) {
+            glProgramUniform4fv(program->handle, program->haze, 2, (const float *)haze);
+        }
     } else {
         glUseProgram(program->handle);
         glUniform4fv(program->vertex_inputs, vertex_size, (const float *)vertex);
         glUniform4fv(program->fragment_inputs, fragment_size, (const float *)fragment);
+        if (haze) {
+            glUniform4fv(program->haze, 2, (const float *)haze);
+        }
     }
     return true;
 }

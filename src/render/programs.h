@@ -5,6 +5,7 @@
 #include <cglm/types.h>
 
 #include "base/error.h"
+#include "render/haze.h"
 
 typedef enum fw_program_kind {
     FW_PROGRAM_PLAIN,       // An opaque image, lit: most of any picture
@@ -46,12 +47,12 @@ typedef struct fw_fragment_inputs {
 
 typedef struct fw_program {
     unsigned handle;
-    int vertex_inputs, fragment_inputs;
+    int vertex_inputs, fragment_inputs, haze;
     bool has_failed;
 } fw_program;
 
 typedef struct fw_programs {
-    fw_program kinds[FW_PROGRAM_COUNT]; // Each is built when it is first needed
+    fw_program kinds[FW_PROGRAM_COUNT][2]; // Without and with haze. Each is built when it is first needed
     // With a pipeline, the kinds are fragment stages only and share this vertex stage, which is then compiled once.
     unsigned pipeline;
     fw_program vertex_stage;
@@ -59,9 +60,10 @@ typedef struct fw_programs {
 
 bool fw_programs_init(fw_programs *programs, bool share_vertex_stage, fw_error *error);
 void fw_programs_free(fw_programs *programs);
-// False if the driver refuses the program, which is logged once. The plain one ignores `fragment`.
+// False if the driver refuses the program, which is logged once. The plain one ignores `fragment`, and `haze` may
+// be NULL.
 bool fw_use_program(fw_programs *programs, fw_program_kind kind, const fw_vertex_inputs *vertex,
-                    const fw_fragment_inputs *fragment);
+                    const fw_fragment_inputs *fragment, const fw_haze_inputs *haze);
 void fw_use_no_program(const fw_programs *programs);
 
 // Zero if it fails. Each source follows a version line and `defines`. With one NULL, it is a stage for a pipeline.

@@ -41,11 +41,12 @@ static void light_instance(fw_prop_slot *slot, const fw_level *level) {
     fw_prop_instance *instance = &slot->instance;
     fw_light_sample light = {.directed = {1, 1, 1}, .direction = FW_UNLIT_SHADE_SLOPE};
     float base = FW_UNLIT_SHADE;
-    if (level->light_grid.probes) {
+    if (level->light_grid.probes || level->leaf_light) {
         fw_vec3 point = fw_bounds_center(slot->bounds);
         light = fw_level_light_at(level, point);
         if (fw_vec3_is_zero(light.ambient) && fw_vec3_is_zero(light.directed)) {
-            light = fw_level_light_at(level, fw_v3(point.x, point.y, slot->bounds.max.z + level->light_grid.spacing.z / 2));
+            light =
+                fw_level_light_at(level, fw_v3(point.x, point.y, slot->bounds.max.z + level->light_grid.spacing.z / 2));
         }
         fw_vec3 ambient = light.ambient;
         light.ambient =
@@ -120,7 +121,8 @@ void fw_prop_list_build(fw_prop_list *list, fw_prop_models *models, const fw_lev
     list->models_in_view.count = list->blended.count = 0;
     for (uint32_t i = 0; i < scene->prop_count; i++) {
         fw_prop_slot *slot = &list->slots.items[i];
-        if (slot->prop.color[3] > 0 && fw_view_sees(view, &slot->bounds) && may_be_seen(slot, level, eye_cluster)) {
+        if (slot->prop.color[3] > 0 && fw_view_sees(view, &slot->bounds) && fw_view_includes(view, &slot->bounds) &&
+            may_be_seen(slot, level, eye_cluster)) {
             if (!slot->has_instance) {
                 make_instance(slot, level);
             }

@@ -2,6 +2,8 @@
 
 #include <epoxy/gl.h>
 
+#include "base/text.h"
+
 enum {
     FIRST_INSTANCE_ATTRIBUTE = 3,
     INSTANCE_VECTORS = 6,
@@ -38,36 +40,41 @@ static const char vertex_source[] =
     "    shade = vec4(tint.rgb * color.rgb * mix(vec3(1), light, rules.x), tint.a);\n"
     "}\n";
 
-static const char fragment_source[] = "uniform sampler2D image;\n"
-                                      "uniform vec4 inputs[7];\n"
-                                      "in vec2 uv;\n"
-                                      "in vec4 shade;\n"
-                                      "out vec4 result;\n"
-                                      "void main() {\n"
-                                      "    vec4 own = texture(image, uv), rules = inputs[6];\n"
-                                      "    own.a *= inputs[5].a;\n"
-                                      "#if TESTED\n"
-                                      "    if (own.a < rules.y) discard;\n"
-                                      "#endif\n"
-                                      "    result = vec4(min(own.rgb * shade.rgb, 1), rules.w) * (max(own.a, rules.z) * shade.a);\n"
-                                      "}\n";
+static const char fragment_source[] =
+    "uniform sampler2D image;\n"
+    "uniform vec4 inputs[7];\n"
+    "in vec2 uv;\n"
+    "in vec4 shade;\n"
+    "out vec4 result;\n" FW_HAZE_DECLARATION "void main() {\n"
+    "    vec4 own = texture(image, uv), rules = inputs[6];\n"
+    "    own.a *= inputs[5].a;\n"
+    "#if TESTED\n"
+    "    if (own.a < rules.y) discard;\n"
+    "#endif\n"
+    "    result = vec4(min(own.rgb * shade.rgb, 1), rules.w) * (max(own.a, rules.z) * shade.a);\n" FW_HAZE_STATEMENT
+    "}\n";
 
-static bool use_program(fw_prop_renderer *props, bool is_tested, const inputs *values) {
-    fw_prop_program *program = &props->programs[is_tested];
+static bool use_program(fw_prop_renderer *props, bool is_tested, const inputs *values, const fw_haze *haze) {
+    bool is_hazy = haze->most > 0;
+    fw_prop_program *program = &props->programs[is_tested + 2 * is_hazy];
     if (!program->handle && !program->has_failed) {
         fw_error error;
-        program->handle =
-            fw_link_program(is_tested ? "#define TESTED 1\n" : "#define TESTED 0\n", vertex_source, fragment_source, &error);
+        char defines[64];
+        fw_format(defines, sizeof defines, "#define TESTED %d\n#define HAZE %d\n", is_tested, is_hazy);
+        program->handle = fw_link_program(defines, vertex_source, fragment_source, &error);
         program->has_failed = !program->handle;
         if (program->has_failed) {
             fw_log(FW_LOG_ERROR, "%s", error.message);
         } else {
             program->inputs = glGetUniformLocation(program->handle, "inputs");
+            program->haze = glGetUniformLocation(program->handle, "haze");
         }
     }
     if (program->handle) {
         glUseProgram(program->handle);
         glUniform4fv(program->inputs, sizeof *values / sizeof(vec4), (const float *)values);
+        fw_haze_inputs thickness = fw_haze_inputs_of(haze, false);
+        glUniform4fv(program->haze, 2, (const float *)&thickness);
     }
     return program->handle;
 }
@@ -98,7 +105,7 @@ static void draw_look(fw_prop_renderer *props, fw_painter *painter, const fw_vie
                                !look->is_blended || look->is_added, !look->is_added}};
     memcpy(values.to_clip, view->to_clip, sizeof values.to_clip);
     memcpy(values.color, look->color, sizeof values.color);
-    if (look->indices.count == 0 || !use_program(props, look->alpha_cutoff > 0, &values)) {
+    if (look->indices.count == 0 || !use_program(props, look->alpha_cutoff > 0, &values, &painter->haze)) {
         return;
     }
     (look->sides == FW_SIDES_BOTH ? glDisable : glEnable)(GL_CULL_FACE);
@@ -166,7 +173,8 @@ void fw_prop_renderer_clear(fw_prop_renderer *props) {
 
 void fw_prop_renderer_free(fw_prop_renderer *props) {
     fw_prop_renderer_clear(props);
-    glDeleteProgram(props->programs[0].handle);
-    glDeleteProgram(props->programs[1].handle);
+    for (size_t i = 0; i < FW_COUNT(props->programs); i++) {
+        glDeleteProgram(props->programs[i].handle);
+    }
     glDeleteBuffers(1, &props->instance_buffer);
 }

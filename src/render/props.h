@@ -6,7 +6,7 @@
 
 typedef struct fw_prop_program {
     uint32_t handle;
-    int inputs;
+    int inputs, haze;
     bool has_failed;
 } fw_prop_program;
 
@@ -14,7 +14,7 @@ typedef struct fw_prop_program {
 typedef struct fw_prop_renderer {
     fw_prop_models models;
     fw_prop_list list;
-    fw_prop_program programs[2]; // Without and with an alpha test; each is built when it is first needed
+    fw_prop_program programs[4]; // By an alpha test, plus two for haze; each is built when it is first needed
     uint32_t instance_buffer;
 } fw_prop_renderer;
 

@@ -3,11 +3,23 @@
 #include <cglm/mat4.h>
 #include <epoxy/gl.h>
 
+#include "level/sections.h"
+#include "level/sky_room.h"
 #include "render/boxes.h"
 #include "render/draw_list.h"
 #include "render/overlay.h"
 #include "render/props.h"
 #include "render/target.h"
+
+// The share of the depth buffer's range that a level keeps if it has a 3D sky, which gets the rest.
+#define LEVEL_DEPTHS 0.75
+
+// One view of the level, and what it shows.
+typedef struct vista {
+    fw_view view;
+    fw_draw_list list;
+    GLuint index_buffer;
+} vista;
 
 struct fw_renderer {
     fw_renderer_desc desc;
@@ -18,9 +30,7 @@ struct fw_renderer {
     fw_prop_renderer props;
     fw_overlay overlay;
     fw_render_world *world;
-    fw_draw_list list;
-    GLuint index_buffer;
-    fw_view view;
+    vista main, sky_room;
     int width, height;
 };
 
@@ -37,7 +47,8 @@ fw_renderer *fw_renderer_create(const fw_renderer_desc *desc, fw_error *error) {
     renderer->props.models.vfs = desc->vfs;
     renderer->props.models.jobs = desc->jobs;
     renderer->props.models.side_limit = (uint32_t)renderer->limits.texture_side;
-    glGenBuffers(1, &renderer->index_buffer);
+    glGenBuffers(1, &renderer->main.index_buffer);
+    glGenBuffers(1, &renderer->sky_room.index_buffer);
     if (!fw_painter_init(&renderer->painter, &renderer->limits, error)) {
         fw_renderer_destroy(renderer);
         return NULL;
@@ -50,13 +61,15 @@ void fw_renderer_destroy(fw_renderer *renderer) {
         return;
     }
     fw_render_world_destroy(renderer->world);
-    fw_draw_list_free(&renderer->list);
+    fw_draw_list_free(&renderer->main.list);
+    fw_draw_list_free(&renderer->sky_room.list);
     fw_box_batch_free(&renderer->boxes);
     fw_prop_renderer_free(&renderer->props);
     fw_overlay_free(&renderer->overlay);
     fw_render_target_free(&renderer->target);
     fw_painter_free(&renderer->painter);
-    glDeleteBuffers(1, &renderer->index_buffer);
+    glDeleteBuffers(1, &renderer->main.index_buffer);
+    glDeleteBuffers(1, &renderer->sky_room.index_buffer);
     fw_free(renderer);
 }
 
@@ -78,7 +91,10 @@ void fw_renderer_set_level(fw_renderer *renderer, const fw_level *level) {
     float distance = fw_read_render_settings(renderer->desc.console, &renderer->limits).stream_distance;
     renderer->world = fw_render_world_start(level, renderer->desc.vfs, renderer->desc.jobs,
                                             (uint32_t)renderer->limits.texture_side, distance);
-    fw_draw_list_reset(&renderer->list, renderer->world);
+    fw_draw_list_reset(&renderer->main.list, renderer->world);
+    if (level->sky_room.scale > 0) {
+        fw_draw_list_reset(&renderer->sky_room.list, renderer->world);
+    }
     warm_up(renderer);
     fw_render_world_finish(renderer->world);
 }
@@ -114,17 +130,17 @@ static fw_fog describe_fog(const fw_render_world *world, uint32_t index, const f
     return (fw_fog){desc->fog_color, desc->fog_distance, model ? fw_plane_from_model(surface, model->pose) : surface};
 }
 
-static void draw_batch(fw_renderer *renderer, const fw_scene *scene, const fw_batch *batch) {
+static void draw_batch(fw_renderer *renderer, const vista *seen, const fw_scene *scene, const fw_batch *batch) {
     const fw_render_world *world = renderer->world;
     const fw_look *look = &world->looks[batch->material];
     const fw_scene_model *model = batch->instance == FW_LEVEL_NONE ? NULL : &scene->models[batch->instance];
-    fw_view view = model ? fw_view_from_model(&renderer->view, model->pose) : renderer->view;
+    fw_view view = model ? fw_view_from_model(&seen->view, model->pose) : seen->view;
     bool has_fog = batch->fog != FW_LEVEL_NONE;
     fw_fog fog = has_fog ? describe_fog(world, batch->fog, model) : (fw_fog){0};
     fw_stroke stroke = {.view = &view,
                         .mesh = &world->banks.all.items[batch->bank].mesh,
                         .range = batch->indices,
-                        .index_buffer = renderer->index_buffer,
+                        .index_buffer = seen->index_buffer,
                         .atlas = world->banks.all.items[batch->bank].atlas,
                         .look = look,
                         .tint = model ? model->color : NULL,
@@ -139,31 +155,89 @@ static void draw_batch(fw_renderer *renderer, const fw_scene *scene, const fw_ba
     }
 }
 
-static void draw_world(fw_renderer *renderer, const fw_scene *scene, const fw_render_settings *settings) {
-    fw_draw_list *list = &renderer->list;
-    fw_streamer_look(renderer->world->streamer, fw_draw_list_aim(list, renderer->world, &renderer->view, settings));
-    fw_draw_list_build(list, renderer->world, scene, &renderer->view);
-    renderer->painter.stats.surfaces = list->surface_count;
-    glBindBuffer(GL_COPY_WRITE_BUFFER, renderer->index_buffer);
+static void list_surfaces(fw_renderer *renderer, vista *seen, const fw_scene *scene) {
+    fw_draw_list *list = &seen->list;
+    fw_draw_list_build(list, renderer->world, scene, &seen->view);
+    renderer->painter.stats.surfaces += list->surface_count;
+    glBindBuffer(GL_COPY_WRITE_BUFFER, seen->index_buffer);
     glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(list->indices.count * sizeof(uint32_t)), list->indices.items,
                  GL_STREAM_DRAW);
+}
+
+static void list_props(fw_renderer *renderer, const vista *seen, const fw_scene *scene) {
+    fw_prop_list_build(&renderer->props.list, &renderer->props.models, renderer->world->level, scene, &seen->view,
+                       seen->list.cluster);
+}
+
+// What comes before the sky, or what comes after it.
+static void draw_part(fw_renderer *renderer, const vista *seen, const fw_scene *scene, bool is_opaque) {
+    if (is_opaque) {
+        fw_draw_opaque_props(&renderer->props, &renderer->painter, &seen->view);
+    }
+    for (uint32_t i = 0; i < seen->list.batches.count; i++) {
+        const fw_batch *batch = &seen->list.batches.items[i];
+        if ((batch->phase < FW_PHASE_SKY_FOG) == is_opaque) {
+            draw_batch(renderer, seen, scene, batch);
+        }
+    }
+    if (!is_opaque) {
+        fw_draw_blended_props(&renderer->props, &renderer->painter, &seen->view);
+    }
+}
+
+static void draw_sky(fw_renderer *renderer, const fw_render_settings *settings) {
+    fw_haze haze = renderer->painter.haze;
+    renderer->painter.haze = (fw_haze){0};
+    if (!settings->wireframe) {
+        fw_sky_draw(&renderer->world->sky, &renderer->painter, &renderer->main.view, renderer->main.list.sky);
+    }
+    renderer->painter.haze = haze;
+}
+
+// It lies behind the whole level in the depth buffer, so only the pixels that are left are shaded.
+static void draw_sky_room(fw_renderer *renderer, const fw_scene *scene, const fw_render_settings *settings) {
+    const fw_sky_room *room = &renderer->world->level->sky_room;
+    vista *seen = &renderer->sky_room;
+    fw_draw_list_aim(&seen->list, renderer->world, &(fw_view){.eye = room->origin}, settings);
+    fw_pose eye = {fw_add_scaled(room->origin, scene->eye.origin, 1 / room->scale), scene->eye.angles};
+    seen->view = fw_make_view(eye, scene->fov, renderer->width, renderer->height);
+    seen->view.sky_room = &room->bounds;
+    seen->view.is_of_sky_room = true;
+    renderer->painter.haze = room->haze;
+    renderer->painter.haze.start /= room->scale;
+    renderer->painter.haze.end /= room->scale;
+    glDepthRange(LEVEL_DEPTHS, 1);
+    list_surfaces(renderer, seen, scene);
+    list_props(renderer, seen, scene);
+    draw_part(renderer, seen, scene, true);
+    draw_sky(renderer, settings);
+    draw_part(renderer, seen, scene, false);
+    glDepthRange(0, LEVEL_DEPTHS);
+    renderer->painter.haze = scene->haze;
+    list_props(renderer, &renderer->main, scene);
+}
+
+static void draw_world(fw_renderer *renderer, const fw_scene *scene, const fw_render_settings *settings) {
+    const fw_level *level = renderer->world->level;
+    vista *seen = &renderer->main;
+    fw_streamer_look(renderer->world->streamer, fw_draw_list_aim(&seen->list, renderer->world, &seen->view, settings));
+    bool has_sky_room = level->sky_room.scale > 0 && !fw_is_in_sky_room(level, seen->view.eye);
+    if (has_sky_room) {
+        glDepthRange(0, LEVEL_DEPTHS);
+        seen->view.sky_room = fw_level_has_visibility(level) ? NULL : &level->sky_room.bounds;
+    }
+    renderer->painter.haze = scene->haze;
+    list_surfaces(renderer, seen, scene);
     glPolygonMode(GL_FRONT_AND_BACK, settings->wireframe ? GL_LINE : GL_FILL);
-    fw_box_batch_draw(&renderer->boxes, &renderer->painter, scene, &renderer->view);
-    fw_prop_list_build(&renderer->props.list, &renderer->props.models, renderer->world->level, scene, &renderer->view,
-                       list->cluster);
-    fw_draw_opaque_props(&renderer->props, &renderer->painter, &renderer->view);
-    uint32_t next = 0;
-    for (; next < list->batches.count && list->batches.items[next].phase < FW_PHASE_SKY_FOG; next++) {
-        draw_batch(renderer, scene, &list->batches.items[next]);
+    fw_box_batch_draw(&renderer->boxes, &renderer->painter, scene, &seen->view);
+    list_props(renderer, seen, scene);
+    draw_part(renderer, seen, scene, true);
+    if (seen->list.sky) {
+        has_sky_room ? draw_sky_room(renderer, scene, settings) : draw_sky(renderer, settings);
     }
-    if (list->sky && !settings->wireframe) {
-        fw_sky_draw(&renderer->world->sky, &renderer->painter, &renderer->view, list->sky);
-    }
-    for (; next < list->batches.count; next++) {
-        draw_batch(renderer, scene, &list->batches.items[next]);
-    }
-    fw_draw_blended_props(&renderer->props, &renderer->painter, &renderer->view);
+    draw_part(renderer, seen, scene, false);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    renderer->painter.haze = (fw_haze){0};
 }
 
 void fw_renderer_draw(fw_renderer *renderer, const fw_scene *scene, int width, int height) {
@@ -171,7 +245,7 @@ void fw_renderer_draw(fw_renderer *renderer, const fw_scene *scene, int width, i
         return;
     }
     fw_render_settings settings = fw_read_render_settings(renderer->desc.console, &renderer->limits);
-    renderer->view = fw_make_view(scene->eye, scene->fov, width, height);
+    renderer->main.view = fw_make_view(scene->eye, scene->fov, width, height);
     renderer->width = width;
     renderer->height = height;
     fw_render_target_begin(&renderer->target, &settings, width, height);
@@ -179,7 +253,8 @@ void fw_renderer_draw(fw_renderer *renderer, const fw_scene *scene, int width, i
     if (renderer->world) {
         draw_world(renderer, scene, &settings);
     }
-    fw_overlay_draw(&renderer->overlay, &renderer->painter, scene, &renderer->view);
+    fw_overlay_draw(&renderer->overlay, &renderer->painter, scene, &renderer->main.view);
+    glDepthRange(0, 1);
     fw_painter_end(&renderer->painter);
     fw_render_target_end(&renderer->target, &settings);
 }
@@ -189,7 +264,7 @@ fw_render_stats fw_renderer_stats(const fw_renderer *renderer) {
 }
 
 bool fw_renderer_project(const fw_renderer *renderer, fw_vec3 point, float *x, float *y) {
-    fw_view view = renderer->view;
+    fw_view view = renderer->main.view;
     vec4 clip;
     glm_mat4_mulv(view.to_clip, (vec4){point.x, point.y, point.z, 1}, clip);
     if (!(clip[3] > 0)) {

@@ -71,3 +71,11 @@ fw_view fw_view_of_screen(void) {
 bool fw_view_sees(const fw_view *view, const fw_bounds *bounds) {
     return fw_sides_admit(view->sides, bounds);
 }
+
+bool fw_view_includes(const fw_view *view, const fw_bounds *bounds) {
+    if (!view->sky_room) {
+        return true;
+    }
+    fw_vec3 middle = fw_bounds_center(*bounds);
+    return fw_bounds_overlap(*view->sky_room, (fw_bounds){middle, middle}) == view->is_of_sky_room;
+}
