@@ -341,7 +341,7 @@ static void add(fw_mirror *mirror, fw_mirrored *entity, fw_tell_news *tell, void
     }
     mirror->by_object.items[entity->object] = entity;
     if (fw_is_fog_controller(entity)) {
-        enlist(mirror, entity, FW_LIST_FOG);
+        fw_mirror_enlist(mirror, entity, FW_LIST_FOG);
     }
     settle(mirror, entity);
     tell(user, &entity->shown, FW_ENTITY_ENTERED);

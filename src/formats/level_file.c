@@ -4,15 +4,23 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "formats/vmt_look.h"
 
 enum {
     MAX_FILE_SIZE = 512 << 20
 };
 
 static fw_level *read_bsp(fw_vfs *vfs, const char *path, const fw_bytes *bytes, fw_error *error) {
-    (void)vfs;
-    bool is_source = bytes->size >= 4 && memcmp(bytes->data, "VBSP", 4) == 0;
-    return (is_source ? fw_read_source_bsp : fw_read_q3_bsp)(path, bytes->data, bytes->size, error);
+    if (bytes->size < 4 || memcmp(bytes->data, "VBSP", 4) != 0) {
+        return fw_read_q3_bsp(path, bytes->data, bytes->size, error);
+    }
+    fw_level *level = fw_read_source_bsp(path, bytes->data, bytes->size, error);
+    if (level) {
+        fw_error reported_later;
+        fw_vfs_mount_map_archive(vfs, path, level->archive, level->archive_size, &reported_later);
+        fw_apply_vmt_surface_kinds(vfs, level);
+    }
+    return level;
 }
 
 static fw_level *read_vmf(fw_vfs *vfs, const char *path, const fw_bytes *bytes, fw_error *error) {
@@ -48,7 +56,9 @@ static fw_level *load_file(fw_vfs *vfs, const char *path, const struct level_for
     if (!(format->is_text ? fw_vfs_read_text : fw_vfs_read)(vfs, path, MAX_FILE_SIZE, &bytes, error)) {
         return NULL;
     }
-    fw_level *level = format->read(vfs, path, &bytes, error);
+    fw_vfs *view = fw_vfs_create_view(vfs);
+    fw_level *level = format->read(view, path, &bytes, error);
+    fw_vfs_destroy(view);
     if (level) {
         level->checksum = format->is_text ? fw_hash_text_file(level->checksum, &bytes)
                                           : fw_hash_file(level->checksum, bytes.data, bytes.size);

@@ -95,6 +95,15 @@ static const fw_material_desc *describe(const fw_level *level, const fw_material
     return desc;
 }
 
+// A grid in place of a stain or a sign would only hide what it lies on.
+static const fw_material_desc *as_overlay(const fw_material_desc *desc, fw_arena *arena) {
+    fw_material_desc *laid = memcpy(fw_arena_alloc(arena, sizeof *desc), desc, sizeof *desc);
+    laid->is_decal = true;
+    laid->is_hidden |=
+        desc->layer_count > 0 && desc->layers->frame_count > 0 && strcmp(desc->layers->frames[0], PLAIN_GRID) == 0;
+    return laid;
+}
+
 // NULL if the layer is better left out: a checker helps in place of a wall, but not over one or across the sky.
 static const fw_texture *const *find_frames(const fw_look *look, const fw_layer *layer, fw_textures *textures,
                                             fw_arena *arena) {
@@ -185,6 +194,7 @@ const fw_look *fw_build_looks(const fw_level *level, fw_textures *textures, fw_a
         }
         look->is_scripted = scripts[place] != NULL;
         look->desc = look->is_scripted ? scripts[place] : describe(level, material, uses[i], textures, arena);
+        look->desc = material->is_overlay ? as_overlay(look->desc, arena) : look->desc;
         if (!uses[i].is_drawn || look->desc->is_hidden || (material->surface_flags & FW_SURFACE_NO_DRAW)) {
             continue;
         }

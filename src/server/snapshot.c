@@ -50,7 +50,7 @@ static void look(fw_feed *feed) {
         feed->server->desc.game->rules.visibility(world, player->entity, viewpoints);
         viewpoints->count = (int)fw_clamp((float)viewpoints->count, 0, FW_VIEWPOINT_LIMIT);
     }
-    const fw_sky_room *sky = &world->level->sky_room;
+    const fw_sky_room *sky = &world->desc.level->sky_room;
     if (sky->scale > 0 && viewpoints->count > 0 && viewpoints->count < FW_VIEWPOINT_LIMIT) {
         viewpoints->points[viewpoints->count++] = sky->origin;
     }

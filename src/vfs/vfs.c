@@ -17,14 +17,26 @@ struct fw_vfs {
     fw_folder *user_folder;
     fw_archive *map_archive;
     fw_shared_lock map_lock;
+    bool is_view; // Its other mounts are borrowed
 };
 
 fw_vfs *fw_vfs_create(void) {
     return FW_NEW(FW_MEM_FILES, fw_vfs);
 }
 
+fw_vfs *fw_vfs_create_view(const fw_vfs *vfs) {
+    fw_vfs *view = fw_vfs_create();
+    *view = (fw_vfs){.loose = vfs->loose, .packed = vfs->packed, .user_folder = vfs->user_folder, .is_view = true};
+    return view;
+}
+
 void fw_vfs_destroy(fw_vfs *vfs) {
     if (!vfs) {
+        return;
+    }
+    fw_vfs_mount_map_archive(vfs, "", NULL, 0, NULL);
+    if (vfs->is_view) {
+        fw_free(vfs);
         return;
     }
     for (uint32_t i = 0; i < vfs->loose.count; i++) {
@@ -33,7 +45,6 @@ void fw_vfs_destroy(fw_vfs *vfs) {
     for (uint32_t i = 0; i < vfs->packed.count; i++) {
         fw_archive_close(vfs->packed.items[i].archive);
     }
-    fw_vfs_mount_map_archive(vfs, "", NULL, 0, NULL);
     fw_array_free(&vfs->loose);
     fw_array_free(&vfs->packed);
     fw_free(vfs);

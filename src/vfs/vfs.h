@@ -25,6 +25,9 @@ bool fw_vfs_mount_user_folder(fw_vfs *vfs, const char *os_path, fw_error *error)
 // may be reading. It beats every other mount, but only in the folders of textures, models and sounds, and is not
 // listed. The bytes must last until the next call.
 bool fw_vfs_mount_map_archive(fw_vfs *vfs, const char *name, const uint8_t *data, size_t size, fw_error *error);
+// The same mounts without the map's archive, for reading the next map. It may be given an archive of its own, and must
+// be destroyed first.
+fw_vfs *fw_vfs_create_view(const fw_vfs *vfs);
 
 bool fw_vfs_exists(fw_vfs *vfs, const char *path);
 // Refuses a file of more than `size_limit` bytes before reading it.
