@@ -23,6 +23,7 @@ int bench_move(const bench_arguments *arguments);
 int bench_entities(const bench_arguments *arguments);
 int bench_props(const bench_arguments *arguments);
 int bench_load(const bench_arguments *arguments);
+int bench_bake(const bench_arguments *arguments);
 int bench_server(const bench_arguments *arguments);
 int bench_frame(const bench_arguments *arguments);
 int bench_stream(const bench_arguments *arguments);

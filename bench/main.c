@@ -14,6 +14,7 @@ static const struct benchmark {
     {"entities", "", bench_entities},
     {"props", "[SCENE]", bench_props},
     {"load", "MAP", bench_load},
+    {"bake", "MAP [THREADS]", bench_bake},
     {"server", "MAP CLIENTS SECONDS [--tickrate N] [--decoders N]", bench_server},
 #ifdef BENCH_HAS_WINDOW
     {"frame", "MAP [X Y Z PITCH YAW] [--frames N] [--png FILE] [+CONVAR VALUE]...", bench_frame},

@@ -13,6 +13,15 @@ BOTTOM, PARAPET, SKY = -192, 256, 1280
 POOL_X, POOL_Y, POOL_FLOOR = (256, 768), (-768, -384), -128
 TOWER_TOP = 512
 TELEPORTER, JUMP_PAD = ((16, 80), (-304, -240)), ((-352, -288), (128, 192))
+DAY = {
+    "_sunlight": "175",
+    "_sunlight_color": "255 238 205",
+    "_sunlight_mangle": "-58 -42 0",
+    "_sunlight2": "150",
+    "_sunlight2_color": "205 222 255",
+    "_anglescale": "0.8",
+    "_minlight": "48",
+}
 DOOR_SOUNDS = {"noise1": "door/move", "noise2": "door/stop"}
 
 
@@ -214,16 +223,27 @@ def ambience() -> Iterator[str]:
         yield entity(keys | reach, [])
 
 
+def lamps() -> Iterator[str]:
+    """For where the sun does not reach: the hut, the teleporter's pad and the pool's floor."""
+    for origin, value, color in (
+        ("-16 -272 104", "170", "255 214 160"),
+        ("48 -272 24", "140", "110 170 255"),
+        ("560 -608 -72", "200", "150 230 255"),
+    ):
+        yield entity({"classname": "light", "origin": origin, "light": value, "_color": color}, [])
+
+
 def main() -> None:
     parts = (courtyard, pool, terrace, crouch_tunnel, jump_boxes, surf_tower, hop_lane, hut, gate, pads)
     blocks = [
         "// Game: Generic\n// Format: Standard\n// Made by content/tools/make_start_map.py",
-        entity({"classname": "worldspawn", "message": "Playground"}, [text for part in parts for text in part()]),
+        entity({"classname": "worldspawn", "message": "Playground"} | DAY, [text for part in parts for text in part()]),
         entity({"classname": "info_player_start", "origin": "-768 0 0", "angle": "0"}, []),
         *machines(),
         *props(),
         *loose_props(),
         *ambience(),
+        *lamps(),
     ]
     path = Path(__file__).resolve().parent.parent / "maps" / "start.map"
     path.write_text("\n".join(blocks) + "\n", encoding="utf-8")

@@ -141,6 +141,7 @@ struct fw_client {
     fw_view camera;
     fw_scene scene;
     fw_scene_boxes scene_boxes;
+    const fw_level *lit_level; // What lights the figures in place of the map's level, or NULL
     FW_ARRAY(fw_scene_line) scene_lines;
     FW_ARRAY(fw_scene_label) scene_labels;
 };

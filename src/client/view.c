@@ -71,7 +71,7 @@ static void list_figures(fw_client *client, bool shows_own) {
     for (const fw_mirrored *player = NULL; (player = fw_mirror_next_player(&map->mirror, player));) {
         if (player->shown.visible &&
             (shows_own || !fw_entity_equal(player->shown.entity, map->prediction.player.entity))) {
-            fw_add_figure(&client->scene_boxes, map->level, &player->shown);
+            fw_add_figure(&client->scene_boxes, client->lit_level ? client->lit_level : map->level, &player->shown);
         }
     }
 }

@@ -1,11 +1,12 @@
 // Playing a demo: its maps, its clock and its end.
 #include <inttypes.h>
 
+#include "bake/stored_visibility.h"
 #include "engine/internal.h"
 #include "formats/level_file.h"
 
 static fw_level *read_level(fw_engine *engine, const fw_demo_map *map, fw_error *error) {
-    fw_level *level = fw_load_level(engine->vfs, map->name, error);
+    fw_level *level = fw_load_baked_level(engine->vfs, map->name, error);
     if (!level) {
         fw_error_set(error, "cannot load its map: %s", error->message);
     } else if (level->checksum != map->checksum) {

@@ -47,6 +47,8 @@ fw_vfs *fw_engine_vfs(fw_engine *engine);
 fw_jobs *fw_engine_jobs(fw_engine *engine);
 // NULL while no map is loaded. It is freed when the next one has loaded.
 const fw_level *fw_engine_level(const fw_engine *engine);
+// A lit copy of it, for the light on players. It must be taken back, with NULL, before it is freed.
+void fw_engine_set_lit_level(fw_engine *engine, const fw_level *lit);
 // Changes with every load, also of the same map.
 uint32_t fw_engine_load_generation(const fw_engine *engine);
 // As it was asked for, without an extension; "" while no map is loaded.

@@ -1,6 +1,7 @@
 // Becoming a remote server's client, following its maps, and leaving it.
 #include <inttypes.h>
 
+#include "bake/stored_visibility.h"
 #include "engine/internal.h"
 #include "formats/level_file.h"
 
@@ -48,7 +49,7 @@ static bool dial(fw_engine *engine, fw_error *error) {
 }
 
 static fw_level *read_servers_map(fw_engine *engine, const fw_session *session, fw_error *error) {
-    fw_level *level = fw_load_level(engine->vfs, session->map, error);
+    fw_level *level = fw_load_baked_level(engine->vfs, session->map, error);
     if (!level) {
         fw_error_set(error, "cannot load the server's map: %s", error->message);
     } else if (level->checksum != session->map_checksum) {

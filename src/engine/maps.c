@@ -1,4 +1,5 @@
 // Changing maps. The new one is read whole before the old one goes, so a bad file costs nothing.
+#include "bake/stored_visibility.h"
 #include "engine/internal.h"
 #include "formats/level_file.h"
 
@@ -127,7 +128,7 @@ void fw_load_pending_map(fw_engine *engine) {
         engine->owner.required_map = NULL;
     }
     fw_error error;
-    fw_level *level = fw_load_level(engine->vfs, engine->pending_map, &error);
+    fw_level *level = fw_load_baked_level(engine->vfs, engine->pending_map, &error);
     if (!level) {
         fw_log(FW_LOG_ERROR, "cannot load the map '%s': %s", engine->pending_map, error.message);
         engine->first_map_failed |= required || engine->load_generation == 0;
@@ -144,6 +145,12 @@ void fw_load_pending_map(fw_engine *engine) {
 
 const fw_level *fw_engine_level(const fw_engine *engine) {
     return engine->level;
+}
+
+void fw_engine_set_lit_level(fw_engine *engine, const fw_level *lit) {
+    if (engine->client) {
+        engine->client->lit_level = lit;
+    }
 }
 
 uint32_t fw_engine_load_generation(const fw_engine *engine) {

@@ -142,9 +142,8 @@ enum {
 
 // The light that it gives when a level is baked, in the numbers of Quake 3's scripts.
 typedef struct fw_script_light {
-    float glow, sky_strength, sun_strength;
-    const char *image; // Whose mean colour it has, or NULL
-    fw_vec3 color;     // Or else this, unless it is zero
+    float sky_strength, sun_strength;
+    fw_vec3 color; // Of its emission, unless it is zero
     fw_vec3 sun_color;
     float sun_yaw, sun_elevation, sun_spread; // Degrees
 } fw_script_light;

@@ -21,13 +21,18 @@ typedef struct image_mean {
 typedef struct measurer {
     fw_material_library library;
     float linear[256];
+    fw_measure_options options;
+    const fw_name_map *names;
+    const fw_material_desc **scripts;
+    fw_material_light *lights;
 } measurer;
 
 static bool measure_image(const measurer *self, const char *name, bool weighs_by_alpha, image_mean *mean) {
     char path[FW_VFS_PATH_SIZE];
     fw_picture picture;
     fw_error error;
-    if (!fw_library_find_image(&self->library, name, path) ||
+    if (self->options.skips_images || (self->options.is_cancelled && *self->options.is_cancelled) ||
+        !fw_library_find_image(&self->library, name, path) ||
         !fw_library_read_image(&self->library, path, ENOUGH_SIDE, &picture, &error)) {
         return false;
     }
@@ -156,8 +161,30 @@ static void read_rad_file(const measurer *self, const char *path, const fw_name_
     fw_free(text.data);
 }
 
+static void measure_one(void *user, uint32_t index) {
+    const measurer *self = user;
+    const fw_material *material = &self->library.level->materials.items[index];
+    uint32_t place = index;
+    fw_name_map_get(self->names, material->name, &place);
+    const fw_material_desc *script = self->scripts[place];
+    fw_material_light *light = &self->lights[index];
+    *light = measure(self, material, script);
+    if (script) {
+        light->is_scripted = light->ignores_light = true;
+        light->is_sky = script->is_sky;
+        light->script = script->light;
+        for (uint32_t i = 0; i < script->layer_count; i++) {
+            light->ignores_light &= !script->layers[i].is_lightmap;
+        }
+    }
+}
+
 fw_material_light *fw_measure_materials(fw_vfs *vfs, const fw_level *level) {
-    measurer self;
+    return fw_measure_materials_with(vfs, level, &(fw_measure_options){0});
+}
+
+fw_material_light *fw_measure_materials_with(fw_vfs *vfs, const fw_level *level, const fw_measure_options *options) {
+    measurer self = {.options = *options};
     fw_open_material_library(&self.library, vfs, level);
     for (int i = 0; i < 256; i++) {
         self.linear[i] = powf((float)i / 255, FW_IMAGE_GAMMA);
@@ -172,11 +199,12 @@ fw_material_light *fw_measure_materials(fw_vfs *vfs, const fw_level *level) {
     fw_load_q3_shaders(vfs, &(fw_shader_search){.wanted = &names, .found = scripts, .arena = &arena});
 
     fw_material_light *lights = FW_NEW_ARRAY(FW_MEM_LEVEL, fw_material_light, count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t place = i;
-        fw_name_map_get(&names, level->materials.items[i].name, &place);
-        lights[i] = measure(&self, &level->materials.items[i], scripts[place]);
-    }
+    self.names = &names;
+    self.scripts = scripts;
+    self.lights = lights;
+    fw_job_group group = {0};
+    fw_jobs_submit(options->jobs, &group, measure_one, &self, count);
+    fw_jobs_wait(options->jobs, &group);
     char own_path[FW_VFS_PATH_SIZE];
     const char *dot = strrchr(level->path, '.');
     fw_format(own_path, sizeof own_path, "%.*s.rad", (int)(dot ? dot - level->path : 0), level->path);

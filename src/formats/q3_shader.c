@@ -376,18 +376,8 @@ static float read_amount(parser *p) {
     return given ? (float)fmin(fmax(value, -1e6), 1e6) : 0;
 }
 
-static void read_glow(parser *p) {
-    p->material.light.glow = read_amount(p);
-}
-
 static void read_sky_light(parser *p) {
     p->material.light.sky_strength = read_amount(p);
-}
-
-static void read_light_image(parser *p) {
-    if (fw_shader_next_argument(&p->words)) {
-        p->material.light.image = fw_arena_strdup(p->arena, p->words.word);
-    }
 }
 
 static fw_vec3 read_optional_color(parser *p) {
@@ -438,9 +428,7 @@ static const directive material_directives[] = {
     {"noMipmaps", read_no_mipmaps},
     {"q3map_surfaceLight", read_emission},
     {"q3map_lightImage", read_emission_image},
-    {"q3map_surfaceLight", read_glow},
     {"q3map_skyLight", read_sky_light},
-    {"q3map_lightImage", read_light_image},
     {"q3map_lightRGB", read_light_color},
     {"q3map_sun", read_sun},
     {"q3map_sunExt", read_sun},

@@ -6,6 +6,7 @@
 #include "base/crash.h"
 #include "base/os.h"
 #include "host/events.h"
+#include "host/live_light.h"
 #include "host/screenshots.h"
 
 static const double occluded_sleep = 0.02;
@@ -15,6 +16,7 @@ struct fw_host {
     fw_window window;
     fw_events events;
     fw_screenshots screenshots;
+    fw_live_light light;
     fw_ui *ui;
     char *clipboard_text;
     double creation_time;
@@ -50,6 +52,7 @@ fw_host *fw_host_create(fw_console *console, fw_binds *binds) {
     fw_window_add_convars(&host->window, console);
     fw_gamepads_add_convars(&host->events.gamepads, console);
     fw_renderer_add_convars(console);
+    fw_live_light_add_commands(&host->light, console);
     fw_audio_add_convars(console);
     return host;
 }
@@ -101,9 +104,10 @@ static void update_resources(void *user) {
     const fw_level *level = fw_engine_level(host->engine);
     if (host->load_generation != fw_engine_load_generation(host->engine)) {
         host->load_generation = fw_engine_load_generation(host->engine);
-        fw_renderer_set_level(host->renderer, level);
+        fw_live_light_show_level(&host->light, level);
         fw_ui_show_menu(host->ui, false);
     }
+    fw_live_light_update(&host->light);
     fw_renderer_stream(host->renderer, fmin(host->frame_seconds, FW_LONGEST_FRAME));
     // With no map there is nothing else to look at.
     if (!level && !fw_engine_map_is_pending(host->engine) && !fw_ui_has_input(host->ui)) {
@@ -112,7 +116,7 @@ static void update_resources(void *user) {
 }
 
 static void release_level(void *user) {
-    fw_renderer_set_level(((fw_host *)user)->renderer, NULL);
+    fw_live_light_show_level(&((fw_host *)user)->light, NULL);
 }
 
 static void print_streaming(void *user) {
@@ -187,6 +191,7 @@ bool fw_host_open(fw_host *host, fw_engine *engine, const char *title, fw_error 
     }
     host->audio = fw_audio_create(&(fw_audio_desc){.console = renderer.console, .vfs = renderer.vfs});
     host->engine = host->events.router.engine = engine;
+    fw_live_light_open(&host->light, engine, host->renderer, host->ui);
     host->load_generation = fw_engine_load_generation(engine) - 1;
     host->gamepads_started = host->level_shown = false;
     fw_ui_start(host->ui, &(fw_ui_desc){
@@ -215,6 +220,7 @@ bool fw_host_open(fw_host *host, fw_engine *engine, const char *title, fw_error 
 void fw_host_close(fw_host *host) {
     fw_engine_set_host_hooks(host->engine, NULL);
     fw_events_stop(&host->events);
+    fw_live_light_close(&host->light);
     fw_ui_stop(host->ui);
     fw_renderer_destroy(host->renderer);
     fw_audio_destroy(host->audio);

@@ -109,8 +109,11 @@ void fw_renderer_stream(fw_renderer *renderer, double seconds) {
 void fw_renderer_relight(fw_renderer *renderer, const fw_level *newer, const uint32_t *sections, uint32_t count) {
     fw_streamer_switch_level(renderer->world->streamer, newer);
     renderer->world->level = newer;
+    for (uint32_t i = 0; i < renderer->props.list.slots.count; i++) {
+        renderer->props.list.slots.items[i].has_instance = false;
+    }
     for (uint32_t i = 0; i < count; i++) {
-        fw_streamer_rebuild(renderer->world->streamer, sections[i]);
+        fw_streamer_rebuild(renderer->world->streamer, sections ? sections[i] : i);
     }
 }
 

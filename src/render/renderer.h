@@ -35,6 +35,7 @@ void fw_renderer_set_level(fw_renderer *renderer, const fw_level *level);
 void fw_renderer_stream(fw_renderer *renderer, double seconds);
 // Goes on with `newer`, which may differ only in its lightmaps and its vertices' light, and builds these sections
 // again. Each is drawn as it was until its successor is in place. The older level may be freed after this.
+// With no `sections` it is the first `count`.
 void fw_renderer_relight(fw_renderer *renderer, const fw_level *newer, const uint32_t *sections, uint32_t count);
 
 typedef struct fw_stream_report {

@@ -6,6 +6,7 @@ enum {
     PAD = 6,
     CHAT_WIDTH = 520,
     NOTICE_WIDTH = 590,
+    PROGRESS_WIDTH = 260,
 };
 
 static const char *recent_chat(const fw_engine *engine, uint32_t back) {
@@ -48,4 +49,14 @@ void fw_show_notice(const fw_engine *engine, const fw_gui_input *input, float sc
     } else if (fw_engine_demo_line(engine, notice)) {
         show_notice(notice, FW_COLOR_TEXT, input, scale);
     }
+}
+
+void fw_show_progress(const char *text, float share, const fw_gui_input *input, float scale) {
+    float pad = floorf(PAD * scale), width = floorf(PROGRESS_WIDTH * scale), bar = floorf(3 * scale);
+    fw_rect size = fw_gui_measure(text, width);
+    float left = floorf((input->width - width) / 2), top = input->height - size.height - bar - 5 * pad;
+    fw_gui_fill((fw_rect){left - pad, top - pad, width + 2 * pad, size.height + bar + 3 * pad}, FW_COLOR_VEIL,
+                4 * scale);
+    fw_gui_text(left, top, FW_FONT_BODY, FW_COLOR_TEXT, width, text);
+    fw_gui_fill((fw_rect){left, top + size.height + pad, floorf(width * share), bar}, FW_COLOR_TEXT, 0);
 }

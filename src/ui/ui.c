@@ -15,6 +15,8 @@ enum {
 };
 
 struct fw_ui {
+    const char *progress_text;
+    float progress;
     fw_ui_desc desc;
     fw_convar *crosshair, *scale, *stream_overlay;
     bool console_open, menu_open;
@@ -149,6 +151,9 @@ static void run_panels(fw_ui *ui, const fw_scene *scene, float seconds) {
         fw_stream_map_show(ui->desc.renderer, fw_engine_level(ui->desc.engine), scene->eye, scale);
     }
     fw_show_chat(ui->desc.engine, &ui->input, scale);
+    if (ui->progress_text) {
+        fw_show_progress(ui->progress_text, ui->progress, &ui->input, scale);
+    }
     float top = 0;
     if (ui->console_open) {
         top = fw_console_panel_show(&ui->console, &ui->input, scale);
@@ -238,6 +243,11 @@ void fw_ui_mouse_button(fw_ui *ui, bool down) {
     ui->unsettled = true;
 }
 
+void fw_ui_show_progress(fw_ui *ui, const char *text, float share) {
+    ui->progress_text = text;
+    ui->progress = share;
+}
+
 void fw_ui_draw(fw_ui *ui, const fw_scene *scene, double seconds) {
     int width = (int)ui->input.width;
     int height = (int)ui->input.height;
@@ -247,8 +257,8 @@ void fw_ui_draw(fw_ui *ui, const fw_scene *scene, double seconds) {
         if (scene && fw_convar_bool(ui->crosshair)) {
             fw_paint_crosshair(width, height, wanted_scale(ui));
         }
-        if (fw_hud_is_empty(&ui->hud, scene) && !fw_has_news(ui->desc.engine) && !ui->net_graph.is_running &&
-            !fw_convar_bool(ui->stream_overlay)) {
+        if (fw_hud_is_empty(&ui->hud, scene) && !ui->progress_text && !fw_has_news(ui->desc.engine) &&
+            !ui->net_graph.is_running && !fw_convar_bool(ui->stream_overlay)) {
             return;
         }
     }

@@ -38,5 +38,8 @@ void fw_ui_text(fw_ui *ui, const char *text);
 void fw_ui_move_mouse(fw_ui *ui, float x, float y);
 void fw_ui_mouse_button(fw_ui *ui, bool down);
 
+// Shows work that goes on in the background, with a share from 0 to 1. The text must last; NULL ends it.
+void fw_ui_show_progress(fw_ui *ui, const char *text, float share);
+
 // The scene may be NULL. `seconds` is the time since the last frame.
 void fw_ui_draw(fw_ui *ui, const fw_scene *scene, double seconds);
