@@ -8,6 +8,12 @@
 
 static fw_model_data *model;
 
+// Assimp leaks a little when it gives up on a file.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+const char *__lsan_default_suppressions(void) {
+    return "leak:libassimp.so";
+}
+
 static const fw_model_material *read_model(const char *name) {
     fw_model_destroy(model);
     model = NULL;
