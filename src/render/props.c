@@ -101,8 +101,8 @@ static void bind_instances(fw_prop_renderer *props, const fw_prop_model *model, 
 static void draw_look(fw_prop_renderer *props, fw_painter *painter, const fw_view *view, const fw_prop_look *look,
                       uint32_t count) {
     inputs values = {.eye = {view->eye.x, view->eye.y, view->eye.z, look->is_mirror},
-                     .rules = {look->is_lit && !painter->fullbright, look->alpha_cutoff,
-                               !look->is_blended || look->is_added, !look->is_added}};
+                     .rules = {look->is_lit && !painter->fullbright ? 1.0f : 0.0f, look->alpha_cutoff,
+                               look->is_blended && !look->is_added ? 0.0f : 1.0f, look->is_added ? 0.0f : 1.0f}};
     memcpy(values.to_clip, view->to_clip, sizeof values.to_clip);
     memcpy(values.color, look->color, sizeof values.color);
     if (look->indices.count == 0 || !use_program(props, look->alpha_cutoff > 0, &values, &painter->haze)) {

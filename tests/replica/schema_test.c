@@ -13,9 +13,10 @@ static cargo send_once(uint32_t layout_place, const void *sent, const cargo *dat
     deliver(&v, in_room(0), AMPLE);
     cargo arrived = cargo_of(&v, object, got);
     // Texts go with the replica, so equal ones are swapped for the sender's.
-    if (layout_place <= FW_LAYOUT_PLAYER) {
-        size_t offset =
-            layout_place == FW_LAYOUT_ENTITY ? offsetof(fw_entity_state, model) : offsetof(fw_player_state, model);
+    if (layout_place != FW_LAYOUT_OWNER) {
+        size_t offset = layout_place == FW_LAYOUT_ENTITY   ? offsetof(fw_entity_state, model)
+                        : layout_place == FW_LAYOUT_PLAYER ? offsetof(fw_player_state, model)
+                                                           : offsetof(fw_projectile_state, model);
         const char *model = *(const char *const *)((const char *)sent + offset);
         const char **got_model = (const char **)((char *)got + offset);
         assert_string_equal(*got_model, model ? model : "");
@@ -32,11 +33,13 @@ static cargo send_once(uint32_t layout_place, const void *sent, const cargo *dat
 // test until it is in its table.
 // clang-format off
 static const fw_entity_state full_entity = {
-    {{1, 2, 3}, {45, 270, -720}}, {INT64_C(1) << 40, 5, {{6.1f, 7, 8}, {9, 1, 2}}, {{3, 4, 5}, {6, 7, 8}}, FW_TRAJECTORY_SWING},
-    true, true, 3, 4, {5, 6}, {7, 8}, {9, 1}, "models/a", 2, {{-3, -4, -5.1f}, {6, 7, 8}}, 2, true, {1, 2, 3, 4}, -5};
+    {{1, 2, 3}, {45, 270, -720}}, true, {1, {2, -3, 4}}, {5.1f, 6, 7},
+    {INT64_C(1) << 40, 5, {{6.1f, 7, 8}, {9, 1, 2}}, {{3, 4, 5}, {6, 7, 8}}, FW_TRAJECTORY_SWING},
+    true, true, 3, 4, {5, 6}, {7, 8}, {9, 1}, "models/a", 2, {{-3, -4, -5.1f}, {6, 7, 8}}, 2, true, {1, 2, 3, 4}, -5,
+    true, 1.1f, 2, 3};
 static const fw_player_state full_player = {
-    {1, 2, 3}, 180, -45, 4, 5, 6, true, true, true, true, 7, {8, 9}, "models/b", {1, 2, 3, 4}, 5};
-static const fw_projectile_state full_projectile = {{{1.1f, 2, 3}, {4, 5, 6}}, {7, 8, 9}, 1, 2, {3, 4}};
+    {1, 2, 3}, 180, -45, 4, 5, 6, true, true, true, true, 7, {8, 9}, "models/b", {1, 2, 3, 4}, 5, {6, 7}, {8, 9, 1}, 1};
+static const fw_projectile_state full_projectile = {{{1.1f, 2, 3}, {4, 5, 6}}, {7, 8, 9}, 1, 2, {3, 4}, "models/c"};
 #define NEAR_PROP(n) {{n, 2}, {{3.1f, 4, 5}, {6, 7, 8}}, {9, 1, 2}, {3, 4, 5}, 6, 8, true}
 static const fw_owner_state full_owner = {
     INT64_C(1) << 35,
