@@ -14,7 +14,10 @@ enum {
 
 float palace_chance(const palace_desc *desc, int x, int y, int salt) {
     const int place[] = {x, y, salt};
-    fw_random random = {fw_hash_bytes(FW_HASH_START + desc->seed, place, sizeof place)};
+    fw_random random = {desc->seed};
+    for (int i = 0; i < 3; i++) {
+        random.state = fw_random_next(&random) + (uint32_t)place[i];
+    }
     return fw_random_between(&random, 0, 1);
 }
 

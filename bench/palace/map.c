@@ -70,7 +70,8 @@ static int add_plane(writer *out, int axis, float sign, float place) {
 }
 
 static void add_brush(writer *out, fw_bounds box, int material) {
-    PUT(out, BRUSHES, int32_t, 6 * out->counts[BRUSHES]++, 6, material);
+    PUT(out, BRUSHES, int32_t, 6 * out->counts[BRUSHES], 6, material);
+    out->counts[BRUSHES]++;
     for (int side = 0; side < 6; side++) {
         int plane = add_plane(out, side / 2, side % 2 ? 1 : -1, fw_vec3_at(side % 2 ? box.max : box.min, side / 2));
         PUT(out, BRUSH_SIDES, int32_t, plane, material);
@@ -129,7 +130,8 @@ static void add_face(writer *out, face quad) {
     PUT(out, SURFACES, int32_t, material_of(out, quad.kind), -1, 1, out->counts[VERTICES], row * row,
         out->counts[INDICES], 6 * cells * cells, out->pages[quad.kind]);
     put(out, SURFACES, NULL, 72);
-    PUT(out, LEAF_SURFACES, int32_t, out->counts[SURFACES]++);
+    PUT(out, LEAF_SURFACES, int32_t, out->counts[SURFACES]);
+    out->counts[SURFACES]++;
     fw_vec3 normal = fw_normalize(fw_cross(quad.across, quad.up));
     float span = (float)kinds[quad.kind].texels - 1;
     for (int i = 0; i < row * row; i++) {
@@ -209,8 +211,9 @@ static void add_room(writer *out) {
         add_pillar(out, i);
     }
     int x = out->room[0] * PALACE_ROOM, y = out->room[1] * PALACE_ROOM;
-    PUT(out, LEAVES, int32_t, out->counts[LEAVES]++, 0, x, y, 0, x + PALACE_ROOM, y + PALACE_ROOM, PALACE_HEIGHT, first,
+    PUT(out, LEAVES, int32_t, out->counts[LEAVES], 0, x, y, 0, x + PALACE_ROOM, y + PALACE_ROOM, PALACE_HEIGHT, first,
         out->counts[SURFACES] - first, 0, 0);
+    out->counts[LEAVES]++;
 }
 
 // Gives the node or leaf for the rooms from `low` up to `high`.
@@ -235,7 +238,8 @@ static void add_visibility(writer *out) {
     for (int i = 0; i < 6; i++) {
         float far = i < 4 ? (float)side * PALACE_ROOM : PALACE_HEIGHT;
         int plane = add_plane(out, i / 2, i % 2 ? -1 : 1, i % 2 ? far : 0);
-        PUT(out, NODES, int32_t, plane, ++out->counts[NODES], ~rooms, 0, 0, 0, 0, 0, 0);
+        PUT(out, NODES, int32_t, plane, out->counts[NODES] + 1, ~rooms, 0, 0, 0, 0, 0, 0);
+        out->counts[NODES]++;
     }
     add_nodes(out, (int[]){0, 0}, (int[]){side, side});
     if (!out->desc->lacks_visibility) {
