@@ -66,7 +66,7 @@ void fw_total_light(fw_solver *solver) {
     fw_free(means);
 }
 
-fw_vec3 fw_shown_light(const fw_atmosphere *atmosphere, fw_vec3 light) {
+fw_vec3 fw_expose_light(const fw_atmosphere *atmosphere, fw_vec3 light) {
     light = fw_color_power(fw_lighter(fw_add(light, atmosphere->ambient), atmosphere->least), 1 / atmosphere->gamma);
     return fw_scale(light, atmosphere->brightest / fw_max(fw_strongest(light), atmosphere->brightest));
 }
@@ -111,7 +111,7 @@ static void paint_chart(void *user, uint32_t index) {
             size_t texel = corner + (size_t)y * solver->charts.side + x;
             uint32_t luxel = luxel_beside(solver, chart, &solver->luxel_of_texel[texel], x, y);
             if (luxel != FW_LEVEL_NONE) {
-                fw_store_light(fw_shown_light(&solver->lights.atmosphere, solver->total[luxel]),
+                fw_store_light(fw_expose_light(&solver->lights.atmosphere, solver->total[luxel]),
                                self->pixels + 3 * texel);
             }
         }

@@ -39,8 +39,8 @@ static fw_light_probe make_probe(const fw_atmosphere *air, fw_probe_light direct
     // Lights from opposite sides leave no direction, and count as ambient.
     float agreement = fw_min(fw_length(direct.towards) / fw_max(fw_strongest(direct.color), 1e-9f), 1);
     fw_vec3 ambient = fw_add_scaled(gathered, direct.color, (1 - agreement) / 3);
-    fw_vec3 shade = fw_shown_light(air, ambient),
-            lit = fw_shown_light(air, fw_add_scaled(ambient, direct.color, agreement));
+    fw_vec3 shade = fw_expose_light(air, ambient),
+            lit = fw_expose_light(air, fw_add_scaled(ambient, direct.color, agreement));
     fw_vec3 way = direct.towards;
     fw_light_probe probe = {.polar = turn_of(fw_atan2(sqrtf(way.x * way.x + way.y * way.y), way.z)),
                             .azimuth = turn_of(fw_atan2(way.y, way.x))};

@@ -123,7 +123,7 @@ fw_vec3 fw_gather_light(const fw_solver *solver, fw_vec3 point, fw_vec3 normal, 
 void fw_smooth_light(fw_solver *solver, fw_vec3 **light, float keep);
 void fw_total_light(fw_solver *solver);
 // As a factor on a texture's colour.
-fw_vec3 fw_shown_light(const fw_atmosphere *atmosphere, fw_vec3 light);
+fw_vec3 fw_expose_light(const fw_atmosphere *atmosphere, fw_vec3 light);
 void fw_store_light(fw_vec3 shown, uint8_t rgb[3]);
 fw_baked_light fw_create_baked_light(const fw_solver *solver);
 fw_baked_light fw_paint_lightmaps(fw_solver *solver);
