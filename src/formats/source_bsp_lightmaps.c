@@ -11,6 +11,7 @@ enum {
     NO_STYLE = 255,
     BUMPED_MAPS = 4, // The first is for a flat surface
     LUXEL_SIZE = 4,
+    BLACK_EXPONENT = -10, // The compiler leaves a trace of light where there is none
 };
 
 typedef struct chart {
@@ -138,7 +139,21 @@ static void fill_pages(source_file *file, const chart *charts, uint32_t count) {
     }
 }
 
+static bool is_all_black(const fw_reader *luxels) {
+    for (size_t i = 0; i < luxels->size; i += LUXEL_SIZE) {
+        const uint8_t *luxel = luxels->data + i;
+        if ((luxel[0] | luxel[1] | luxel[2]) && (int8_t)luxel[3] > BLACK_EXPONENT) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool fw_source_read_lightmaps(source_file *file) {
+    // A map with no lamps is shown as one that was never lit.
+    if (is_all_black(&file->lumps[SOURCE_LUXELS])) {
+        file->counts[SOURCE_LUXELS] = 0;
+    }
     uint32_t face_count = file->counts[SOURCE_FACES], count = 0;
     file->fates = fw_source_scratch(file, face_count, sizeof *file->fates);
     chart *charts = fw_source_scratch(file, face_count, sizeof *charts);

@@ -1,6 +1,7 @@
 // Source BSP: the header, LZMA lumps, and the records that several others refer to.
 #include "base/text.h"
 #include "formats/source_bsp.h"
+#include "level/tool_textures.h"
 #include "vfs/lzma.h"
 #include "vfs/vfs.h"
 
@@ -137,6 +138,11 @@ bool fw_source_material(source_file *file, const source_mapping *mapping, bool i
                              .is_overlay = is_overlay};
         if (!read_name(file, fw_read_u32(&record), &added.name)) {
             return fw_source_blame(file, SOURCE_TEXTURES, mapping->texture);
+        }
+        // Some tools, such as the invisible displacement, are left for their material to hide, which may be missing.
+        if (fw_name_starts_with(added.name, "textures/tools/")) {
+            added.surface_flags |=
+                fw_texture_role_of(added.name + strlen("textures/")).surface_flags & FW_SURFACE_NO_DRAW;
         }
         added.width = read_texture_side(&record);
         added.height = read_texture_side(&record);

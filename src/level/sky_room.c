@@ -4,6 +4,8 @@
 #include "level/build.h"
 
 #define USUAL_SCALE 16.0f
+// Takes in a floor that lies under the walls.
+#define FLOOR_THICKNESS 64.0f
 
 const fw_level_entity *fw_find_sky_camera(const fw_level *level) {
     for (uint32_t i = 0; i < level->entities.count; i++) {
@@ -74,6 +76,7 @@ void fw_set_sky_room(fw_level *level, const fw_level_entity *camera, fw_bounds b
         for (uint32_t side = 0; side < 6; side++) {
             bounds = fw_bounds_union(bounds, nearest_sky_brush(level, origin, fw_axial_normal(side)));
         }
+        bounds = fw_bounds_expand(bounds, FLOOR_THICKNESS);
     }
     if (!fw_bounds_overlap(bounds, (fw_bounds){origin, origin}) || holds_spawn_point(level, bounds)) {
         return;

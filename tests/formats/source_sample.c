@@ -158,7 +158,8 @@ static void put_cube(buffer *to) {
 
 static void put_leaf(buffer *lumps, int version, int16_t cluster, int16_t first_brush, int16_t brushes) {
     PUT32(&lumps[10], cluster < 0);
-    PUT16(&lumps[10], cluster, 1, cluster == 0 ? 0 : -256, -256, 0, cluster == 1 ? 0 : 256, 256, 512);
+    PUT16(&lumps[10], cluster, (int16_t)(1 + cluster), cluster == 0 ? 0 : -256, -256, 0, cluster == 1 ? 0 : 256, 256,
+          512);
     PUT16(&lumps[10], 0, cluster >= 0, first_brush, brushes, -1);
     if (version == 19) {
         put_cube(&lumps[10]);

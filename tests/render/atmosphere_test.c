@@ -1,4 +1,4 @@
-// Fog that fills the view, and the 3D sky.
+// What Source maps add: fog that fills the view, the 3D sky and overlays.
 #include "studio.h"
 
 static const fw_haze blue_haze = {{0, 0, 1}, 100, 500, 1};
@@ -62,11 +62,25 @@ static void the_sky_room_shows_enlarged_behind_the_level_in_its_own_haze(void **
     assert_left(s, 191, 0, 64);
 }
 
+static void an_overlay_wins_against_its_wall_unless_its_texture_is_missing(void **state) {
+    studio *s = *state;
+    add_image(s, "red.tga", 0xff0000ff, 0xff0000ff);
+    add_wall(s, "sign", 100);
+    add_wall(s, "red", 100);
+    s->level->materials.items[0] = (fw_material){.name = "sign", .width = 16, .height = 16, .is_overlay = true};
+    show(s);
+    assert_middle(s, 255, 0, 0);
+    add_image(s, "sign.tga", 0x00ff00ff, 0x00ff00ff);
+    show(s);
+    assert_middle(s, 0, 255, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         studio_test(haze_thickens_with_depth_up_to_its_limit),
         studio_test(blended_passes_vanish_in_haze),
         studio_test(the_sky_room_shows_enlarged_behind_the_level_in_its_own_haze),
+        studio_test(an_overlay_wins_against_its_wall_unless_its_texture_is_missing),
     };
     return cmocka_run_group_tests(tests, open_studio, close_studio);
 }

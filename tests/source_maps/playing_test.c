@@ -80,6 +80,29 @@ static void fog_follows_its_inputs_on_a_remote_client(void **state) {
     match_stop();
 }
 
+// The cluster of the spawn point is made to see only itself, and the wall stands in the other.
+static uint32_t count_models_sent(const char *more_entities) {
+    const char *folder = scratch_folder();
+    sample file = write_sample(&(sample_desc){.more_entities = more_entities});
+    memcpy(file.bytes.items + file.offsets[4] + file.sizes[4] - 3, (uint8_t[]){1, 2}, 2);
+    write_file(folder, "maps/tiny.bsp", file.bytes.items, file.bytes.count);
+    fw_array_free(&file.bytes);
+    match_start(&(match_desc){.content = folder, .commands = "map tiny"});
+    match_node *client = match_join(NULL);
+    match_seconds(1);
+    uint32_t count = scene_of(client)->model_count;
+    match_stop();
+    return count;
+}
+
+#define FAR_WALL ENTITY("func_wall", KEY("model", "*1") KEY("origin", "-200 0 200"))
+
+static void what_is_in_the_sky_room_is_sent_to_everyone(void **state) {
+    (void)state;
+    assert_int_equal(count_models_sent(FAR_WALL), 0);
+    assert_int_equal(count_models_sent(FAR_WALL ENTITY("sky_camera", KEY("origin", "-100 0 100"))), 1);
+}
+
 #define SKY_ROOM BOX_OF("sky", 1000, 0, 500, 1200, 200, 516) BOX_OF("sky", 984, 0, 300, 1000, 200, 500)
 #define SKY_CAMERA ENTITY("sky_camera", KEY("origin", "1100 100 400") KEY("scale", "32") KEY("fogenable", "1"))
 
@@ -100,6 +123,7 @@ int main(void) {
         cmocka_unit_test(a_player_climbs_swims_and_stands_on_the_hill),
         cmocka_unit_test(a_client_predicts_on_it_and_gets_its_files),
         cmocka_unit_test(fog_follows_its_inputs_on_a_remote_client),
+        cmocka_unit_test(what_is_in_the_sky_room_is_sent_to_everyone),
         cmocka_unit_test(an_uncompiled_maps_sky_room_is_found_by_its_sky_brushes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
