@@ -37,9 +37,9 @@ class solver_with_grip : public btSequentialImpulseConstraintSolver {
         row.m_appliedImpulse = impulse;
     }
 
-    btScalar solveSingleIteration(int iteration, btCollisionObject **bodies, int body_count, btPersistentManifold **manifolds,
-                                  int manifold_count, btTypedConstraint **joints, int joint_count,
-                                  const btContactSolverInfo &info, btIDebugDraw *drawer) override {
+    btScalar solveSingleIteration(int iteration, btCollisionObject **bodies, int body_count,
+                                  btPersistentManifold **manifolds, int manifold_count, btTypedConstraint **joints,
+                                  int joint_count, const btContactSolverInfo &info, btIDebugDraw *drawer) override {
         for (int i = 0; i < m_tmpSolverContactFrictionConstraintPool.size(); i++) {
             btSolverConstraint &row = m_tmpSolverContactFrictionConstraintPool[i];
             const btSolverConstraint &load = m_tmpSolverContactConstraintPool[row.m_frictionIndex];
@@ -51,8 +51,8 @@ class solver_with_grip : public btSequentialImpulseConstraintSolver {
                 set_impulse(row, 0);
             }
         }
-        return btSequentialImpulseConstraintSolver::solveSingleIteration(iteration, bodies, body_count, manifolds, manifold_count,
-                                                                         joints, joint_count, info, drawer);
+        return btSequentialImpulseConstraintSolver::solveSingleIteration(
+            iteration, bodies, body_count, manifolds, manifold_count, joints, joint_count, info, drawer);
     }
 };
 
@@ -74,7 +74,8 @@ namespace {
 
 void load_bodies(fw_bullet &bullet, const fw_bullet_island &island) {
     while (bullet.bodies.size() < island.body_count) {
-        btRigidBody &added = bullet.bodies.emplace_back(1.0f, nullptr, nullptr);
+        bullet.bodies.emplace_back(1.0f, nullptr, nullptr);
+        btRigidBody &added = bullet.bodies.back();
         added.setFlags(0);
         added.setWorldArrayIndex(static_cast<int>(bullet.body_list.size()));
         bullet.body_list.push_back(&added);
@@ -95,7 +96,8 @@ void load_bodies(fw_bullet &bullet, const fw_bullet_island &island) {
 
 void load_contacts(fw_bullet &bullet, const fw_bullet_island &island) {
     while (bullet.manifolds.size() < island.contact_count) {
-        bullet.manifold_list.push_back(&bullet.manifolds.emplace_back(nullptr, nullptr, 0, 0.0f, BT_LARGE_FLOAT));
+        bullet.manifolds.emplace_back(nullptr, nullptr, 0, 0.0f, BT_LARGE_FLOAT);
+        bullet.manifold_list.push_back(&bullet.manifolds.back());
     }
     for (uint32_t i = 0; i < island.contact_count; i++) {
         fw_bullet_contact &contact = *island.contacts[i];
@@ -158,7 +160,8 @@ void read_results(const fw_bullet &bullet, const fw_bullet_island &island) {
     for (uint32_t i = 0; i < island.contact_count; i++) {
         for (uint32_t j = 0; j < island.contacts[i]->count; j++) {
             const btManifoldPoint &point = bullet.manifold_list[i]->getContactPoint(static_cast<int>(j));
-            btVector3 grip = point.m_lateralFrictionDir1 * point.m_appliedImpulseLateral1 + point.m_lateralFrictionDir2 * point.m_appliedImpulseLateral2;
+            btVector3 grip = point.m_lateralFrictionDir1 * point.m_appliedImpulseLateral1 +
+                             point.m_lateralFrictionDir2 * point.m_appliedImpulseLateral2;
             island.contacts[i]->points[j].impulse = point.m_appliedImpulse / METRES;
             island.contacts[i]->points[j].grip = from_bullet(grip, METRES);
         }

@@ -244,7 +244,7 @@ static void undo_overlap(fw_rigid_scene *scene, uint32_t free_count, float secon
     }
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t j = 0; j < contact_at(scene, i)->solved.count; j++) {
-            if (contact_at(scene, i)->gaps[j] < (free_count > HEAP_SIZE ? -5 : -2) * SLOP) {
+            if (contact_at(scene, i)->gaps[j] < (free_count > HEAP_SIZE ? -5.0f : -2.0f) * SLOP) {
                 disturb(scene, contact_at(scene, i));
                 overlaps = true;
             }

@@ -147,7 +147,7 @@ static const fw_parting *choose_parting(const search *run) {
     float widest = -INFINITY;
     for (uint32_t i = 0; i < count; i++) {
         const fw_parting *parting = &partings[i];
-        float rank = parting->moving == FW_LEVEL_NONE ? 0 : parting->standing == FW_LEVEL_NONE ? 1 : 2;
+        float rank = parting->moving == FW_LEVEL_NONE ? 0.0f : parting->standing == FW_LEVEL_NONE ? 1.0f : 2.0f;
         float gap = gap_after(parting, fraction) - rank * PREFERENCE;
         if (gap > widest) {
             widest = gap;

@@ -29,7 +29,7 @@ static void set_loose(fw_world *world, fw_entity_record *record, bool is_loose) 
 void fw_remove_physics(fw_world *world, fw_entity entity) {
     fw_entity_record *record = fw_record_of(world, entity);
     fw_props *props = record ? world->desc.server->props : NULL;
-    fw_prop *prop = fw_find_prop(props, entity);
+    fw_prop *prop = props ? fw_find_prop(props, entity) : NULL;
     if (prop && prop->is_prop) {
         fw_drop_body(props, prop);
         fw_drop_touches(props, prop);

@@ -303,8 +303,8 @@ static void a_script_pushes_a_prop(void **state) {
     assert_contains(captured_log(), "100");
 }
 
-#define JOINT(class, keys)                                                                                             \
-    ENTITY(class, KEY("targetname", "joint") KEY("attach1", "arm") KEY("origin", "0 0 500") SAYS("OnBreak") keys)
+#define JOINT(class, ...)                                                                                              \
+    ENTITY(class, KEY("targetname", "joint") KEY("attach1", "arm") KEY("origin", "0 0 500") SAYS("OnBreak") __VA_ARGS__)
 #define ARM YARD PROBE("probe") CRATE("arm", , 68, -8, 492, 132, 8, 508)
 
 static void a_ballsocket_swings_at_its_length_until_it_is_broken(void **state) {
