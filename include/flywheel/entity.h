@@ -23,7 +23,7 @@ typedef enum fw_solid {
 typedef struct fw_common {
     const char *classname, *name;
     const char *target, *damage_filter, *parent_name;
-    const char *model;  ///< "*N" is a brush model; a path ending in .gltf, .glb, .obj or .md3 is a model file
+    const char *model;  ///< "*N" is a brush model; a path ending in .gltf, .glb, .obj, .md3 or .mdl is a model file
     fw_pose pose;       ///< In the world
     fw_pose local_pose; ///< Relative to the parent; without one, the same as `pose`
     fw_entity parent;
@@ -106,8 +106,11 @@ void fw_set_visible(fw_world *world, fw_entity entity, bool visible);
 /// The shape of an entity that has no brushes. It never rotates, and it stays whatever model file the entity gets.
 void fw_set_box(fw_world *world, fw_entity entity, fw_bounds box);
 /// Sets the key `model`. A first model file makes the entity visible, and gives it bounds and a shape for when it is
-/// solid. A file that cannot be loaded warns once and is a 16-unit cube. NULL or "" takes the model away.
+/// solid. A file that cannot be loaded warns once and is a 16-unit cube. A missing .mdl, NULL or "" takes the
+/// model away.
 void fw_set_model(fw_world *world, fw_entity entity, const char *name);
+/// Which of an .mdl's sets of materials it is drawn with, from 0. One that the model lacks is drawn as the first.
+void fw_set_skin(fw_world *world, fw_entity entity, int skin);
 
 /// What a model file collides as. Later releases add kinds at the end.
 typedef enum fw_model_shape {

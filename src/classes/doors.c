@@ -57,10 +57,14 @@ typedef struct door {
     fw_output on_blocked_opening, on_blocked_closing, on_unblocked_opening, on_unblocked_closing;
 
     bool is_prop;
-    int only_way, first_place;
+    int only_way, first_place, skin;
     fw_angles ajar;
     const char *partner;
 } door;
+
+static void show_skin(fw_self self) {
+    fw_set_skin(self.world, self.entity, ((const door *)self.data)->skin);
+}
 
 static bool has_door_flag(fw_self self, int flags) {
     const door *d = self.data;
@@ -310,6 +314,7 @@ static void spawn_rotating(fw_self self) {
 static void spawn_prop(fw_self self) {
     door *d = self.data;
     d->is_prop = true;
+    show_skin(self);
     d->starts_open = has_flag(self, PROP_STARTS_OPEN) || d->first_place == FORWARD || d->first_place == BACKWARD;
     d->side = d->first_place == BACKWARD || (d->first_place != FORWARD && d->only_way == BACKWARD) ? -1 : 1;
     set_up(self, (fw_stroke){common_of(self)->local_pose, {.angles.yaw = -fabsf(d->distance)}});
@@ -433,10 +438,13 @@ static const fw_field prop_fields[] = {
     FW_INT(door, first_place, .key = "spawnpos", .help = "It starts 0 closed, 1 open forward, 2 open backward, 3 ajar"),
     FW_ANGLES(door, ajar, .key = "ajarangles", .help = "Its angles when it starts ajar"),
     FW_STRING(door, partner, .key = "slavename", .help = "Other doors that answer a use with it"),
-    FW_STRING(door, moving_sound, .key = "soundmoveoverride", .initial_text = "door/start", .help = "The sound of moving"),
-    FW_STRING(door, stop_sound, .key = "soundopenoverride", .initial_text = "door/stop", .help = "The sound of stopping"),
+    FW_STRING(door, moving_sound, .key = "soundmoveoverride", .initial_text = "door/start",
+              .help = "The sound of moving"),
+    FW_STRING(door, stop_sound, .key = "soundopenoverride", .initial_text = "door/stop",
+              .help = "The sound of stopping"),
     FW_STRING(door, closed_sound, .key = "soundcloseoverride", .help = "Instead of that when it has closed"),
-    FW_STRING(door, locked_sound, .key = "soundlockedoverride", .initial_text = "button/locked", .help = "The sound of trying it while it is locked"),
+    FW_STRING(door, locked_sound, .key = "soundlockedoverride", .initial_text = "button/locked",
+              .help = "The sound of trying it while it is locked"),
     FW_SPAWNFLAG(PROP_STARTS_OPEN, "Starts open"),
     FW_SPAWNFLAG(PROP_USE_CLOSES, "The use key closes it too"),
     FW_SPAWNFLAG(PROP_IGNORES_USE, "The use key passes it by"),
@@ -445,7 +453,7 @@ static const fw_field prop_fields[] = {
     FW_INPUT("Toggle", FW_TYPE_NONE, input_toggle_prop, .help = "Opens or closes it"),
     FW_UNUSED_KEY("axis"),
     FW_UNUSED_KEY("hardware"),
-    FW_UNUSED_KEY("skin"),
+    FW_INT(door, skin, .key = "skin", .changed = show_skin, .help = "Which of an .mdl's sets of materials it wears"),
     FW_UNUSED_KEY("solid"),
     FW_UNUSED_KEY("soundunlockedoverride"),
 };

@@ -28,7 +28,7 @@ enum {
 typedef struct physics_object {
     fw_breakable base;
     float mass, mass_scale, inertia_scale;
-    int health_to_move, physics_mode;
+    int health_to_move, physics_mode, skin;
     float force_to_move;
     bool passes_world;
     const char *surface;
@@ -38,6 +38,10 @@ typedef struct physics_object {
     fw_output on_damaged, on_awakened, on_motion_enabled, on_use;
     fw_output on_pickup, on_gun_pickup, on_gun_drop, on_out_of_world;
 } physics_object;
+
+static void show_skin(fw_self self) {
+    fw_set_skin(self.world, self.entity, ((const physics_object *)self.data)->skin);
+}
 
 static void note_waking(fw_self self, fw_entity activator) {
     physics_object *object = self.data;
@@ -199,6 +203,7 @@ static void box_use(fw_self self, const fw_signal *signal) {
 }
 
 static void prop_spawn(fw_self self) {
+    show_skin(self);
     fw_breakable_start(self, (has_flag(self, PROP_IGNORES_IMPACTS) ? FW_IGNORES_IMPACTS : 0) |
                                  (has_flag(self, PROP_BREAKS_ON_TOUCH) ? FW_BREAKS_ON_TOUCH : 0) |
                                  (has_flag(self, PROP_BREAKS_UNDER_PRESSURE) ? FW_BREAKS_UNDER_PRESSURE : 0));
@@ -276,7 +281,8 @@ static const fw_field prop_fields[] = {
     FW_OUTPUT(physics_object, on_damaged, "OnTakeDamage", .help = "A blow passed its damage filter"),
     FW_OUTPUT(physics_object, on_pickup, "OnPlayerPickup", .help = "A player picked it up"),
     FW_OUTPUT(physics_object, on_out_of_world, "OnOutOfWorld", .help = "It is far outside the level, where it stops"),
-    FW_UNUSED_KEY("skin"),
+    FW_INT(physics_object, skin, .key = "skin", .input = "Skin", .changed = show_skin,
+           .help = "Which of an .mdl's sets of materials it wears"),
     FW_UNUSED_KEY("body"),
     FW_UNUSED_KEY("solid"),
     FW_UNUSED_KEY("effects"),

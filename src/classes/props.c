@@ -17,12 +17,12 @@ enum {
 };
 
 typedef struct static_prop {
-    int solid;
+    int solid, skin;
 } static_prop;
 
 typedef struct dynamic_prop {
     fw_breakable breakable;
-    int solid;
+    int solid, skin;
     bool starts_hidden;
     const char *animation, *default_animation;
     float playback_rate;
@@ -34,7 +34,16 @@ static void set_solid(fw_self self, bool solid) {
     fw_set_solid(self.world, self.entity, solid && common_of(self)->has_model_shape ? FW_SOLID_BLOCKS : FW_SOLID_NOT);
 }
 
+static void show_static_skin(fw_self self) {
+    fw_set_skin(self.world, self.entity, ((const static_prop *)self.data)->skin);
+}
+
+static void show_dynamic_skin(fw_self self) {
+    fw_set_skin(self.world, self.entity, ((const dynamic_prop *)self.data)->skin);
+}
+
 static void spawn_static(fw_self self) {
+    show_static_skin(self);
     int solid = ((const static_prop *)self.data)->solid;
     fw_set_model_shape(self.world, self.entity, solid == SOLID_BOX ? FW_MODEL_BOX : FW_MODEL_TRIANGLES);
     set_solid(self, solid != NOT_SOLID);
@@ -42,6 +51,7 @@ static void spawn_static(fw_self self) {
 
 static void spawn_dynamic(fw_self self) {
     dynamic_prop *prop = self.data;
+    show_dynamic_skin(self);
     fw_breakable_start(self, (has_flag(self, BREAKS_ON_TOUCH) ? FW_BREAKS_ON_TOUCH : 0) |
                                  (has_flag(self, BREAKS_UNDER_PRESSURE) ? FW_BREAKS_UNDER_PRESSURE : 0));
     fw_set_model_shape(self.world, self.entity, prop->solid == SOLID_BOX ? FW_MODEL_BOX : FW_MODEL_HULLS);
@@ -95,19 +105,23 @@ static void ignore(fw_self self, const fw_signal *signal) {
 }
 
 #define LOOK_KEYS                                                                                                      \
-    FW_UNUSED_KEY("skin"), FW_UNUSED_KEY("body"), FW_UNUSED_KEY("lightingorigin"), FW_UNUSED_KEY("screenspacefade"),   \
+    FW_UNUSED_KEY("body"), FW_UNUSED_KEY("lightingorigin"), FW_UNUSED_KEY("screenspacefade"),                          \
         FW_UNUSED_KEY("disableselfshadowing"), FW_UNUSED_KEY("disablevertexlighting"), FW_UNUSED_KEY("ignorenormals"), \
         FW_UNUSED_KEY("generatelightmaps"), FW_UNUSED_KEY("lightmapresolutionx"), FW_UNUSED_KEY("lightmapresolutiony")
 
 static const fw_field static_fields[] = {
     FW_INT(static_prop, solid, .key = "solid", .initial = SOLID_MODEL,
            .help = "0 not solid; 2 its bounds; 6 its meshes for collision, or without any its triangles"),
+    FW_INT(static_prop, skin, .key = "skin", .changed = show_static_skin,
+           .help = "Which of an .mdl's sets of materials it wears"),
     LOOK_KEYS,
 };
 
 static const fw_field dynamic_fields[] = {
     FW_INT(dynamic_prop, solid, .key = "solid", .initial = SOLID_MODEL,
            .help = "0 not solid; 2 its bounds; 6 its convex hulls"),
+    FW_INT(dynamic_prop, skin, .key = "skin", .input = "Skin", .changed = show_dynamic_skin,
+           .help = "Which of an .mdl's sets of materials it wears"),
     FW_BOOL(dynamic_prop, starts_hidden, .key = "StartDisabled", .help = "It starts unseen"),
     FW_STRING(dynamic_prop, default_animation, .key = "DefaultAnim", .input = "SetDefaultAnimation",
               .help = "Kept for a game to use: models are drawn in their first pose"),
@@ -125,7 +139,6 @@ static const fw_field dynamic_fields[] = {
     FW_INPUT("SetModel", FW_TYPE_STRING, set_model, .help = "Gives it another model file"),
     FW_INPUT("SetAnimation", FW_TYPE_STRING, set_animation, .help = "Sets `animation`, and fires OnAnimationBegun"),
     FW_INPUT("SetAnimationNoReset", FW_TYPE_STRING, set_animation, .help = "The same"),
-    FW_INPUT("Skin", FW_TYPE_ANY, ignore, .help = "Has no effect"),
     FW_INPUT("SetBodyGroup", FW_TYPE_ANY, ignore, .help = "Has no effect"),
     FW_OUTPUT(dynamic_prop, on_damaged, "OnTakeDamage", .help = "A blow passed its damage filter"),
     FW_OUTPUT(dynamic_prop, on_animation_begun, "OnAnimationBegun", .help = "On SetAnimation"),

@@ -46,7 +46,7 @@ typedef struct fw_mirrored {
         fw_projectile_state projectile;
     } state;
     void *data;
-    const fw_model_data *model_file;
+    const fw_model_data *model_file, *skinned_model;
     const fw_model_solids *model_solids;
     float model_scale;
     uint32_t places[FW_LIST_COUNT], scene_place, prop_place; // Plus one

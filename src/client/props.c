@@ -9,6 +9,7 @@ void fw_mirror_find_prop_model(const fw_mirror *mirror, fw_mirrored *entity) {
         model = fw_find_model(mirror->model_cache, state->model);
     }
     entity->model_file = model;
+    entity->skinned_model = model ? fw_find_model_skin(mirror->model_cache, model, state->model_skin) : NULL;
     entity->model_scale = model ? fw_usable_model_scale(model, state->model_scale) : 1;
     bool has_shape = model && state->model_shape >= 1 && state->model_shape <= FW_MODEL_BOX + 1;
     if (has_shape) {
@@ -51,7 +52,7 @@ void fw_mirror_update_prop(fw_mirror *mirror, fw_mirrored *entity) {
         fw_array_push(&mirror->prop_owners, FW_MEM_CLIENT, entity);
         entity->prop_place = mirror->props.count;
     }
-    mirror->props.items[entity->prop_place - 1] = prop_of(&entity->shown, entity->model_file, entity->model_scale);
+    mirror->props.items[entity->prop_place - 1] = prop_of(&entity->shown, entity->skinned_model, entity->model_scale);
 }
 
 uint32_t fw_mirror_list_props(fw_mirror *mirror, const fw_client_entity *flights, uint32_t flight_count) {

@@ -12,10 +12,9 @@ fw_shape fw_shape_of(const fw_world *world, const fw_entity_record *record) {
 // They are built only now, since a map gives the model, its scale and its kind of shape one at a time.
 const fw_model_solids *fw_model_solids_of(const fw_world *world, const fw_entity_record *record) {
     if (record->common.has_model_shape && !record->model_solids) {
-        fw_record_at(world, record->handle.index)->model_solids =
-            fw_find_model_solids(world->desc.models, record->model_file,
-                                 fw_usable_model_scale(record->model_file, record->common.model_scale),
-                                 record->model_shape);
+        fw_record_at(world, record->handle.index)->model_solids = fw_find_model_solids(
+            world->desc.models, record->model_file,
+            fw_usable_model_scale(record->model_file, record->common.model_scale), record->model_shape);
     }
     return record->model_solids;
 }
@@ -41,15 +40,23 @@ void fw_refresh_model_file(fw_world *world, fw_entity_record *record) {
         record->handle.index > world->desc.player_slots && !(record->type->desc.flags & FW_CLASS_NO_MODEL_FILE);
     record->model_file = may_have_file ? fw_find_model(world->desc.models, name) : NULL;
     record->common.visible |= record->model_file && !had_file;
-    if (may_have_file && fw_model_format_of(name) == FW_MODEL_MDL && fw_first_warning(world, "", "mdl")) {
-        fw_warn("%s: Source's .mdl models cannot be read, so %.200s and all others are left out", world->desc.level->path,
-                name);
+    if (may_have_file && !record->model_file && fw_model_format_of(name) == FW_MODEL_MDL &&
+        fw_first_warning(world, "", "mdl")) {
+        fw_warn("%s: %.200s, and any other .mdl that is missing, is left out", world->desc.level->path, name);
     }
     fw_refresh_model_shape(world, record);
 }
 
 void fw_set_model(fw_world *world, fw_entity entity, const char *name) {
     fw_set_field(world, entity, "model", FW_STRING_VALUE(name ? name : ""));
+}
+
+void fw_set_skin(fw_world *world, fw_entity entity, int skin) {
+    fw_entity_record *record = fw_record_of(world, entity);
+    if (record) {
+        record->skin = skin;
+        fw_note_change(world, record);
+    }
 }
 
 void fw_set_model_shape(fw_world *world, fw_entity entity, fw_model_shape shape) {

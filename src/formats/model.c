@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "formats/mdl.h"
 #include "formats/model_reading.h"
 #include "vfs/path.h"
 
@@ -75,9 +76,13 @@ static bool prepare(const char *path, fw_bytes *file, fw_error *error) {
 }
 
 fw_model_data *fw_load_model(fw_vfs *vfs, const char *path, fw_error *error) {
+    return fw_load_model_skin(vfs, path, 0, error);
+}
+
+fw_model_data *fw_load_model_skin(fw_vfs *vfs, const char *path, uint32_t skin, fw_error *error) {
     fw_model_format format = fw_model_format_of(path);
-    if (format == FW_MODEL_NONE || format == FW_MODEL_MDL) {
-        fw_error_set(error, "%s: only .gltf, .glb, .obj and .md3 models can be read", path);
+    if (format == FW_MODEL_NONE) {
+        fw_error_set(error, "%s: only .gltf, .glb, .obj, .md3 and .mdl models can be read", path);
         return NULL;
     }
     char clean[FW_VFS_PATH_SIZE];
@@ -86,7 +91,9 @@ fw_model_data *fw_load_model(fw_vfs *vfs, const char *path, fw_error *error) {
         return NULL;
     }
     fw_model_data *model = create_model(fw_vfs_clean_path(path, clean) ? path : clean);
-    if (!prepare(path, &file, error) || !fw_import_model(vfs, file, model, error)) {
+    bool is_read = format == FW_MODEL_MDL ? fw_read_mdl(vfs, file, skin, model, error)
+                                          : prepare(path, &file, error) && fw_import_model(vfs, file, model, error);
+    if (!is_read) {
         fw_make_printable(error->message);
         fw_model_destroy(model);
         model = NULL;
@@ -106,9 +113,9 @@ fw_model_data *fw_placeholder_model(void) {
         for (size_t i = 0; i < FW_COUNT(corners); i++) {
             fw_vec3 corner = fw_add_scaled(fw_add_scaled(normal, across, 2 * corners[i][0] - 1),
                                            axes[(face / 2 + 2) % 3], 2 * corners[i][1] - 1);
-            fw_array_push(&model->vertices, FW_MEM_MODELS,
-                          (fw_model_vertex){fw_scale(corner, PLACEHOLDER_HALF_SIZE), normal,
-                                            {corners[i][0], corners[i][1]}});
+            fw_array_push(
+                &model->vertices, FW_MEM_MODELS,
+                (fw_model_vertex){fw_scale(corner, PLACEHOLDER_HALF_SIZE), normal, {corners[i][0], corners[i][1]}});
         }
         for (size_t i = 0; i < FW_COUNT(order); i++) {
             fw_array_push(&model->indices, FW_MEM_MODELS, 4 * face + order[i]);

@@ -21,7 +21,7 @@ typedef enum fw_model_format {
     FW_MODEL_GLTF,
     FW_MODEL_OBJ,
     FW_MODEL_MD3,
-    FW_MODEL_MDL, // Known, but not read
+    FW_MODEL_MDL,
 } fw_model_format;
 
 typedef struct fw_model_vertex {
@@ -44,6 +44,8 @@ typedef struct fw_model_material {
     bool is_two_sided;
     fw_alpha_mode alpha_mode;
     float alpha_cutoff;
+    bool is_added, is_unlit, is_hidden;
+    bool is_missing; // A Source material that the game lacks. `image` is the file that was looked for
 } fw_model_material;
 
 // All the triangles of one material. They run anticlockwise from the front.
@@ -65,12 +67,19 @@ typedef struct fw_model_data {
     FW_ARRAY(fw_range) pieces;
     FW_ARRAY(fw_vec3) piece_points;
     size_t embedded_size;
+    // Only Source's models have these.
+    uint32_t skin_count;
+    uint32_t surface_flags; // For fw_surface_kind_of()
+    float mass;             // In kilograms
+    bool is_scenery;        // It was made to be passed through
 } fw_model_data;
 
 // By the name's extension.
 fw_model_format fw_model_format_of(const char *name);
 // It has at least one triangle or piece. NULL if it fails.
 fw_model_data *fw_load_model(fw_vfs *vfs, const char *path, fw_error *error);
+// The same, with the materials of another of its skins.
+fw_model_data *fw_load_model_skin(fw_vfs *vfs, const char *path, uint32_t skin, fw_error *error);
 // A cube that stands in for a model that cannot be loaded.
 fw_model_data *fw_placeholder_model(void);
 void fw_model_destroy(fw_model_data *model);

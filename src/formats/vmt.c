@@ -195,6 +195,10 @@ static const fw_vmt *read_file(fw_vfs *vfs, const char *path, fw_arena *arena, f
     if (!fw_vfs_read_text(vfs, path, FW_VMT_FILE_LIMIT, &text, error)) {
         return NULL;
     }
+    // Text pasted from a web page has no-break spaces.
+    for (char *at = (char *)text.data; (at = strstr(at, "\xc2\xa0"));) {
+        at[0] = at[1] = ' ';
+    }
     parser self = {.lexer = fw_lexer_of((const char *)text.data, path, error), .arena = arena};
     const fw_vmt *root = NULL;
     while (!root && !self.lexer.failed) {

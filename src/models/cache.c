@@ -7,6 +7,7 @@
 typedef struct entry {
     fw_model_data *model; // NULL if it failed
     bool is_reported;
+    bool is_left_out;
 } entry;
 
 struct fw_model_cache {
@@ -71,9 +72,9 @@ static void warn_printably(fw_error *error) {
     fw_warn("%s", error->message);
 }
 
-static fw_model_data *load(fw_model_cache *cache, const char *name) {
+static fw_model_data *load(fw_model_cache *cache, const char *name, uint32_t skin) {
     fw_error error;
-    fw_model_data *model = fw_load_model(cache->vfs, name, &error);
+    fw_model_data *model = fw_load_model_skin(cache->vfs, name, skin, &error);
     if (!model) {
         fw_error_set(&error, "a placeholder stands in for a model: %s", error.message);
         warn_printably(&error);
@@ -85,9 +86,9 @@ static fw_model_data *load(fw_model_cache *cache, const char *name) {
     return model;
 }
 
-static entry *find_entry(fw_model_cache *cache, const char *name) {
-    char key[FW_VFS_PATH_SIZE + 1]; // A name that fills it is too long for a file
-    fw_copy_text(key, sizeof key, name);
+static entry *find_entry(fw_model_cache *cache, const char *name, uint32_t skin) {
+    char key[FW_VFS_PATH_SIZE + 12]; // A name that fills it is too long for a file
+    fw_format(key, sizeof key, "%u %s", skin, name);
     for (char *at = key; (at = strchr(at, '\\'));) {
         *at = '/';
     }
@@ -96,7 +97,9 @@ static entry *find_entry(fw_model_cache *cache, const char *name) {
         if (!has_room(cache, index, FW_MODEL_NAME_LIMIT)) {
             return NULL;
         }
-        entry added = {.model = load(cache, name)};
+        // Few have Valve's own models, and placeholders for them would wall a map off.
+        entry added = {.is_left_out = fw_model_format_of(name) == FW_MODEL_MDL && !fw_vfs_exists(cache->vfs, name)};
+        added.model = added.is_left_out ? NULL : load(cache, name, skin);
         fw_name_map_set(&cache->by_name, fw_arena_strdup(&cache->keys, key), index);
         fw_array_push(&cache->entries, FW_MEM_MODELS, added);
     }
@@ -105,15 +108,26 @@ static entry *find_entry(fw_model_cache *cache, const char *name) {
 
 const fw_model_data *fw_find_model(fw_model_cache *cache, const char *name) {
     fw_model_format format = *name ? fw_model_format_of(name) : FW_MODEL_NONE;
-    if (!cache || format == FW_MODEL_NONE || format == FW_MODEL_MDL) {
+    if (!cache || format == FW_MODEL_NONE) {
         return NULL;
     }
     fw_lock(&cache->mutex);
-    const entry *found = find_entry(cache, name);
+    const entry *found = find_entry(cache, name, 0);
     const fw_model_data *model = found ? found->model : NULL;
-    if (!model) {
+    if (!model && !(found ? found->is_left_out : format == FW_MODEL_MDL)) {
         model = cache->placeholder = cache->placeholder ? cache->placeholder : fw_placeholder_model();
     }
+    fw_unlock(&cache->mutex);
+    return model;
+}
+
+const fw_model_data *fw_find_model_skin(fw_model_cache *cache, const fw_model_data *model, int skin) {
+    if (skin <= 0 || (uint32_t)skin >= model->skin_count) {
+        return model;
+    }
+    fw_lock(&cache->mutex);
+    const entry *found = find_entry(cache, model->path, (uint32_t)skin);
+    model = found && found->model ? found->model : model;
     fw_unlock(&cache->mutex);
     return model;
 }
@@ -139,7 +153,7 @@ const fw_model_solids *fw_find_model_solids(fw_model_cache *cache, const fw_mode
 
 void fw_report_differing_model(fw_model_cache *cache, const char *name) {
     fw_lock(&cache->mutex);
-    entry *found = find_entry(cache, name);
+    entry *found = find_entry(cache, name, 0);
     // One that failed has had its warning.
     if (found && found->model && !found->is_reported) {
         found->is_reported = true;

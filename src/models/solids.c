@@ -82,8 +82,9 @@ static void add_triangles(fw_level *level, const fw_model_data *model, const fw_
         }
         // A ray meets only a triangle's front.
         for (int back = 0; back <= model->materials.items[mesh->material].is_two_sided; back++) {
-            fw_array_push(&level->triangles, FW_MEM_LEVEL,
-                          (fw_solid_triangle){{corners[0], corners[1 + back], corners[2 - back]}, 0, FW_CONTENTS_SOLID});
+            fw_array_push(
+                &level->triangles, FW_MEM_LEVEL,
+                (fw_solid_triangle){{corners[0], corners[1 + back], corners[2 - back]}, 0, FW_CONTENTS_SOLID});
         }
     }
 }
@@ -101,7 +102,8 @@ static int checksum_of(const fw_level *level) {
 
 fw_model_solids *fw_build_model_solids(const fw_model_data *model, float scale, fw_model_shape kind) {
     fw_level *level = fw_level_create(model->path);
-    fw_array_push(&level->materials, FW_MEM_LEVEL, (fw_material){.name = level->path});
+    fw_array_push(&level->materials, FW_MEM_LEVEL,
+                  (fw_material){.name = level->path, .surface_flags = model->surface_flags});
     if (kind == FW_MODEL_BOX) {
         add_box(level, fw_model_bounds(model, scale));
     } else if (model->pieces.count > 0) {
@@ -109,11 +111,11 @@ fw_model_solids *fw_build_model_solids(const fw_model_data *model, float scale, 
             fw_range piece = model->pieces.items[i];
             add_hull(level, &model->piece_points.items[piece.first], sizeof(fw_vec3), piece.count, scale);
         }
-    } else if (kind == FW_MODEL_TRIANGLES) {
+    } else if (kind == FW_MODEL_TRIANGLES && !model->is_scenery) {
         for (uint32_t i = 0; i < model->meshes.count; i++) {
             add_triangles(level, model, &model->meshes.items[i], scale);
         }
-    } else {
+    } else if (!model->is_scenery) {
         add_hull(level, &model->vertices.items[0].position, sizeof(fw_model_vertex), model->vertices.count, scale);
     }
     fw_level_end_model(level);

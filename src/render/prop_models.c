@@ -3,10 +3,12 @@
 #include <epoxy/gl.h>
 
 #include "base/text.h"
+#include "formats/image_file.h"
 #include "formats/q3_shader.h"
 #include "render/generated_images.h"
 #include "render/textures.h"
 
+#define STAND_IN_PATH "/" // No file has an absolute path
 #define DECODED_BYTES_LIMIT ((size_t)2 << 30)
 
 void fw_prop_models_want(fw_prop_models *models, const fw_model_data *data) {
@@ -40,10 +42,9 @@ static bool read_image(fw_prop_models *models, fw_prop_image *image, fw_error *e
     if (holder) {
         return fw_decode_image(image->path, holder->embedded, holder->embedded_size, &image->decoded, error);
     }
-    fw_bytes file = {0};
-    bool is_read = fw_vfs_read(models->vfs, image->path, FW_IMAGE_FILE_LIMIT, &file, error) &&
-                   fw_decode_image(image->path, file.data, file.size, &image->decoded, error);
-    fw_free(file.data);
+    fw_picture picture;
+    bool is_read = fw_read_image_file(models->vfs, image->path, 0, &picture, error);
+    image->decoded = picture.image;
     return is_read;
 }
 
@@ -53,6 +54,8 @@ static void decode_image(void *user, uint32_t index) {
     fw_error error;
     if (!*image->path) {
         image->decoded = fw_generate_checker_image();
+    } else if (strcmp(image->path, STAND_IN_PATH) == 0) {
+        image->decoded = fw_generate_grid_image("textures/dev/grey");
     } else if (!read_image(models, image, &error)) {
         fw_warn("a checker stands in for a model's texture: %s", error.message);
         image->decoded = fw_generate_checker_image();
@@ -105,10 +108,14 @@ static void follow_script(fw_prop_models *models, const fw_material_desc *desc, 
 }
 
 static fw_prop_look look_of(const fw_model_mesh *mesh, const fw_model_material *material) {
-    fw_prop_look look = {mesh->indices, FW_LEVEL_NONE,
+    fw_prop_look look = {mesh->indices,
+                         FW_LEVEL_NONE,
                          .alpha_cutoff = material->alpha_mode == FW_ALPHA_TESTED ? material->alpha_cutoff : 0,
                          .sides = material->is_two_sided ? FW_SIDES_BOTH : FW_SIDES_FRONT,
-                         .is_blended = material->alpha_mode == FW_ALPHA_BLENDED, .is_lit = true};
+                         .is_blended = material->alpha_mode == FW_ALPHA_BLENDED,
+                         .is_added = material->is_added,
+                         .is_lit = !material->is_unlit};
+    look.indices.count = material->is_hidden ? 0 : look.indices.count;
     memcpy(look.color, material->color, sizeof look.color);
     return look;
 }
@@ -126,6 +133,8 @@ static void make_looks(fw_prop_models *models, fw_prop_model *model, const fw_sh
             fw_name_map_get(scripts->wanted, script_name(scripts->arena, material->image), &place) &&
             scripts->found[place]) {
             follow_script(models, scripts->found[place], look);
+        } else if (material->is_missing) {
+            look->image = want_image(models, STAND_IN_PATH, NULL);
         } else if (material->image) {
             look->image = want_image(models, material->image, material->embedded ? material : NULL);
         }
@@ -156,6 +165,29 @@ static void make_all_looks(fw_prop_models *models) {
     }
     fw_name_map_free(&wanted);
     fw_arena_free(&arena);
+}
+
+static void warn_of_missing_materials(fw_prop_models *models) {
+    fw_name_map names = {.tag = FW_MEM_RENDER};
+    char first[FW_VFS_PATH_SIZE] = "";
+    for (uint32_t i = 0; i < models->waiting.count; i++) {
+        const fw_model_data *data = models->by_number.items[models->waiting.items[i]].data;
+        for (uint32_t j = 0; j < data->materials.count; j++) {
+            const char *name = data->materials.items[j].image;
+            if (data->materials.items[j].is_missing) {
+                fw_name_map_set(&names, name, 0);
+                if (!*first) {
+                    fw_format(first, sizeof first, "%.*s", (int)fw_image_file_name_length(name), name);
+                }
+            }
+        }
+    }
+    if (names.count > 0 && !models->has_warned_of_missing) {
+        models->has_warned_of_missing = true;
+        fw_make_printable(first);
+        fw_warn("a grid stands in for the missing materials of models: %u so far, such as %s", names.count, first);
+    }
+    fw_name_map_free(&names);
 }
 
 static void upload_mesh(fw_prop_model *model) {
@@ -191,6 +223,7 @@ void fw_prop_models_load(fw_prop_models *models) {
     models->paths.tag = models->images_by_path.tag = FW_MEM_RENDER;
     models->first_new_image = models->images.count;
     make_all_looks(models);
+    warn_of_missing_materials(models);
     fw_job_group decoding = {0};
     fw_jobs_submit(models->jobs, &decoding, decode_image, models, models->images.count - models->first_new_image);
     for (uint32_t i = 0; i < models->waiting.count; i++) {
@@ -224,4 +257,5 @@ void fw_prop_models_clear(fw_prop_models *models) {
     fw_name_map_free(&models->images_by_path);
     fw_arena_free(&models->paths);
     atomic_store(&models->decoded_bytes, 0);
+    models->has_warned_of_missing = false;
 }

@@ -56,6 +56,7 @@ typedef struct fw_prop_models {
     fw_arena paths;
     uint32_t first_new_image;
     atomic_size_t decoded_bytes;
+    bool has_warned_of_missing;
 } fw_prop_models;
 
 void fw_prop_models_want(fw_prop_models *models, const fw_model_data *data);

@@ -57,6 +57,7 @@ static const fw_wire_field entity_fields[] = {
     EXACT(model_scale),
     EXACT(model_shape),
     EXACT(model_checksum),
+    EXACT(model_skin),
 };
 #undef STRUCT
 

@@ -81,13 +81,18 @@ static float scale_or_one(float scale) {
     return scale > 0 ? fw_clamp(scale, 1e-3f, 1e3f) : 1;
 }
 
-static void weigh(const fw_prop *prop, const fw_common *common, fw_rigid_desc *desc) {
+static void weigh(const fw_prop *prop, const fw_entity_record *record, fw_rigid_desc *desc) {
+    const fw_common *common = &record->common;
     const fw_form_bulk *bulk = fw_form_weigh(desc->form);
     fw_surface_kind named = fw_surface_kind_of(common->model, 0);
     desc->has_kind = true;
     desc->kind = prop->has_kind ? prop->kind : bulk->kind != FW_KIND_STONE ? bulk->kind : named;
     float cubic_metres = bulk->volume * FW_METRES_PER_UNIT * FW_METRES_PER_UNIT * FW_METRES_PER_UNIT;
     float mass = prop->desc.mass > 0 ? prop->desc.mass : cubic_metres * fw_traits_of(desc->kind).density;
+    if (prop->desc.mass <= 0 && record->model_file && record->model_file->mass > 0) {
+        float scale = fw_usable_model_scale(record->model_file, common->model_scale);
+        mass = record->model_file->mass * scale * scale * scale;
+    }
     desc->mass = fw_clamp(mass * scale_or_one(prop->desc.mass_scale), LEAST_MASS, MOST_MASS);
     desc->inertia_scale = fw_max(scale_or_one(prop->desc.inertia_scale), 0.1f);
     desc->group = prop->desc.debris ? FW_GROUP_DEBRIS : FW_GROUP_PROP;
@@ -100,7 +105,7 @@ static void add_body(fw_props *props, fw_prop *prop, const fw_entity_record *rec
         return;
     }
     if (prop->is_prop) {
-        weigh(prop, common, &desc);
+        weigh(prop, record, &desc);
     } else if (fw_is_player_slot(props->server->world, prop->entity.index)) {
         desc.group = FW_GROUP_PLAYER;
         desc.has_kind = true;

@@ -91,11 +91,11 @@ static void a_missing_model_is_a_solid_cube_with_one_warning(void **state) {
     assert_near(wall_ahead(0), 92, 0.1);
 }
 
-static void sources_models_are_left_out_with_one_line(void **state) {
+static void missing_source_models_are_left_out_with_one_line(void **state) {
     (void)state;
     start(FLAT_WORLD PROP("prop_static", "a.mdl", "100 0 8", ) PROP("prop_dynamic", "b.mdl", "200 0 8", )
               PROP("prop_door_rotating", "c.mdl", "300 0 8", ));
-    assert_int_equal(count_occurrences(captured_log(), "cannot be read"), 1);
+    assert_int_equal(count_occurrences(captured_log(), "is left out"), 1);
     assert_false(it()->visible);
     assert_near(wall_ahead(0), 1000, 0);
 }
@@ -199,7 +199,7 @@ int main(void) {
         cmocka_unit_test(a_box_that_a_game_set_stays_until_it_asks_for_the_models_shape),
         cmocka_unit_test(the_solid_key_and_the_class_choose_the_shape),
         cmocka_unit_test(a_missing_model_is_a_solid_cube_with_one_warning),
-        cmocka_unit_test(sources_models_are_left_out_with_one_line),
+        cmocka_unit_test(missing_source_models_are_left_out_with_one_line),
         cmocka_unit_test(a_dynamic_prop_hides_passes_and_breaks),
         cmocka_unit_test(a_prop_on_a_turning_parent_carries_its_rider_round),
         cmocka_unit_test(a_quake3_movers_second_model_goes_with_it),
