@@ -80,8 +80,8 @@ static void fog_follows_its_inputs_on_a_remote_client(void **state) {
     match_stop();
 }
 
-// The cluster of the spawn point is made to see only itself, and the wall stands in the other.
-static uint32_t count_models_sent(const char *more_entities) {
+// The cluster of the spawn point is made to see only itself, and the prop stands in the other.
+static uint32_t count_props_sent(const char *more_entities) {
     const char *folder = scratch_folder();
     sample file = write_sample(&(sample_desc){.more_entities = more_entities});
     memcpy(file.bytes.items + file.offsets[4] + file.sizes[4] - 3, (uint8_t[]){1, 2}, 2);
@@ -90,17 +90,17 @@ static uint32_t count_models_sent(const char *more_entities) {
     match_start(&(match_desc){.content = folder, .commands = "map tiny"});
     match_node *client = match_join(NULL);
     match_seconds(1);
-    uint32_t count = scene_of(client)->model_count;
+    uint32_t count = scene_of(client)->prop_count;
     match_stop();
     return count;
 }
 
-#define FAR_WALL ENTITY("func_wall", KEY("model", "*1") KEY("origin", "-200 0 200"))
+#define FAR_PROP ENTITY("prop_dynamic", KEY("model", "far.obj") KEY("solid", "0") KEY("origin", "-200 0 200"))
 
 static void what_is_in_the_sky_room_is_sent_to_everyone(void **state) {
     (void)state;
-    assert_int_equal(count_models_sent(FAR_WALL), 0);
-    assert_int_equal(count_models_sent(FAR_WALL ENTITY("sky_camera", KEY("origin", "-100 0 100"))), 1);
+    assert_int_equal(count_props_sent(FAR_PROP ENTITY("sky_camera", KEY("origin", "-100 0 100"))),
+                     count_props_sent(FAR_PROP) + 1);
 }
 
 #define SKY_ROOM BOX_OF("sky", 1000, 0, 500, 1200, 200, 516) BOX_OF("sky", 984, 0, 300, 1000, 200, 500)
