@@ -68,7 +68,7 @@ void fw_apply_vmt_roles(fw_vfs *vfs, fw_draft *draft) {
         uint32_t added = role.surface_flags & ~named.surface_flags & (FW_SURFACE_NO_DRAW | FW_SURFACE_LADDER);
         if (role.contents != named.contents || added) {
             uint32_t change[] = {i, role.contents, added, role.marks_origin};
-            level->checksum = fw_hash_value(level->checksum, change);
+            level->checksum = fw_hash_file(level->checksum, (const uint8_t *)change, sizeof change);
         }
     }
     fw_arena_free(&arena);

@@ -101,7 +101,7 @@ float fw_half_to_float(uint16_t bits) {
 
 static float read_linear_channel(storage kind, fw_reader *pixel, int channel) {
     if (fw_reader_left(pixel) == 0) {
-        return channel == 3;
+        return channel == 3 ? 1.0f : 0.0f;
     }
     if (kind == FIXED_POINT) {
         return (float)fw_read_u16(pixel) / 4096;

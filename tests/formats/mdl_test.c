@@ -39,7 +39,8 @@ static fw_bounds bounds_of_mesh(uint32_t mesh) {
 static float area_facing_normals(void) {
     float area = 0;
     const fw_model_vertex *vertices = model->vertices.items;
-    for (const uint32_t *at = model->indices.items; at < model->indices.items + model->indices.count; at += 3) {
+    for (uint32_t i = 0; i < model->indices.count; i += 3) {
+        const uint32_t *at = &model->indices.items[i];
         fw_vec3 first = vertices[at[0]].position;
         fw_vec3 facing = fw_cross(fw_sub(vertices[at[1]].position, first), fw_sub(vertices[at[2]].position, first));
         area += fw_dot(facing, vertices[at[0]].normal) / 2;

@@ -44,8 +44,8 @@ static void the_ways_that_people_write_a_material_read_the_same(void **state) {
     (void)state;
     static const char *const texts[] = {
         "\"LightmappedGeneric\"\n{\n\"$basetexture\" \"wände/é\"\n\"$color\" \"[1 0.5 0.2]\"\n\"$alpha\" \"0.25\"\n}\n",
-        "\xef\xbb\xbf// A wall\r\nLIGHTMAPPEDGENERIC\r\n{\r\n\t$BaseTexture\t\"Wände\\é\" // Why\r\n"
-        "\t$COLOR \"[ 1e0 5E-1 +.2 ]\"\r\n\t$alpha 2.5e-01// So\r\n}",
+        ("\xef\xbb\xbf// A wall\r\nLIGHTMAPPEDGENERIC\r\n{\r\n\t$BaseTexture\t\"Wände\\é\" // Why\r\n"
+         "\t$COLOR \"[ 1e0 5E-1 +.2 ]\"\r\n\t$alpha 2.5e-01// So\r\n}"),
         "lightmappedgeneric{$basetexture \"/materials/wände/é.vtf \" $color\xc2\xa0[1, .5, .2] $alpha .25f",
         "LightmappedGeneric\r{\r$basetexture wände\\é.tga\r// No\r$color \"{255 127.5 51}\"\r$alpha \" 0.25\"\r}\r}\r",
     };
