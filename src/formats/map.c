@@ -1,12 +1,15 @@
 // Uncompiled .map files: standard, Valve 220 and brush-primitive faces, and patches.
 #include "formats/entity_text.h"
 #include "formats/level_file.h"
+#include "formats/map_flags.h"
+#include "formats/q3_shader_roles.h"
 #include "formats/vmt_look.h"
 #include "level/draft.h"
 
 typedef struct parser {
     fw_lexer lexer;
     fw_draft draft;
+    bool says_quake2;
     fw_error cause; // Why the draft refused something
 } parser;
 
@@ -36,17 +39,16 @@ static uint32_t read_material(parser *self) {
     return material;
 }
 
-// Quake 2 and 3 add content flags, surface flags and a value. The texture's name decides instead, except that the
-// lowest surface flag makes the value the face's glow, which this gives.
-static float skip_numbers(fw_lexer *lexer) {
+// Quake 2 and 3 add content flags, surface flags and a value.
+static fw_face_flags read_flags(fw_lexer *lexer) {
     double numbers[3] = {0};
     for (size_t i = 0; fw_is_digit(fw_lex_peek(lexer)) || fw_lex_peek(lexer) == '-'; i++) {
         double number = fw_lex_number(lexer);
         if (i < FW_COUNT(numbers)) {
-            numbers[i] = number;
+            numbers[i] = fmin(fmax(number, INT32_MIN), UINT32_MAX);
         }
     }
-    return fabs(fmod(numbers[1], 2)) == 1 ? (float)fmin(fmax(numbers[2], 0), 1e6) : 0;
+    return (fw_face_flags){(uint32_t)(int64_t)numbers[0], (uint32_t)(int64_t)numbers[1], numbers[2]};
 }
 
 static void read_scales(fw_lexer *lexer, fw_texture_axis axes[2]) {
@@ -117,9 +119,9 @@ static bool read_face(parser *self, bool is_primitive) {
     if (!lexer->failed && !fw_draft_add_face(&self->draft, &face, &self->cause)) {
         return fail_with_cause(self);
     }
-    float glow = skip_numbers(lexer);
+    fw_face_flags flags = read_flags(lexer);
     if (!lexer->failed) {
-        self->draft.faces.items[self->draft.faces.count - 1].light_hints.glow = glow;
+        fw_apply_face_flags(&self->draft, flags, self->says_quake2);
     }
     return !lexer->failed;
 }
@@ -153,7 +155,7 @@ static void read_patch(parser *self, uint32_t entity, uint32_t line) {
     uint32_t material = read_material(self);
     fw_lex_expect(lexer, '(');
     int64_t width = read_patch_side(lexer), height = read_patch_side(lexer);
-    skip_numbers(lexer);
+    read_flags(lexer);
     if (!fw_lex_expect(lexer, ')')) {
         return;
     }
@@ -213,10 +215,12 @@ fw_level *fw_read_map(const char *path, const char *text, fw_error *error) {
 fw_level *fw_read_map_among(fw_vfs *vfs, const char *path, const char *text, fw_error *error) {
     fw_level *level = fw_level_create(path);
     level->usual_texture_size = 128;
-    parser self = {.lexer = fw_lexer_of(text, path, error), .draft.level = level};
+    parser self = {
+        .lexer = fw_lexer_of(text, path, error), .draft.level = level, .says_quake2 = fw_map_says_quake2(text)};
     do {
         read_entity(&self);
     } while (fw_lex_peek(&self.lexer));
+    fw_apply_shader_roles(vfs, &self.draft);
     fw_apply_vmt_roles(vfs, &self.draft);
     bool read = !self.lexer.failed && fw_draft_compile(&self.draft, error);
     fw_draft_free(&self.draft);

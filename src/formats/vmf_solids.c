@@ -69,18 +69,21 @@ static void read_row(const builder *self, const fw_vmf_node *table, uint32_t row
     }
 }
 
-static void read_offsets(const builder *self, const fw_vmf_node *info, uint32_t side, fw_dvec3 lift, fw_vec3 *offsets) {
+static void read_offsets(const builder *self, const fw_vmf_node *info, uint32_t side, fw_dvec3 lift,
+                         fw_displaced_point *points) {
     const fw_vmf_node *normals = fw_vmf_block(info, "normals"), *distances = fw_vmf_block(info, "distances"),
-                      *shifts = fw_vmf_block(info, "offsets");
+                      *shifts = fw_vmf_block(info, "offsets"), *alphas = fw_vmf_block(info, "alphas");
     for (uint32_t row = 0; row < side; row++) {
-        double normal[3 * MAX_ROW], distance[MAX_ROW], shift[3 * MAX_ROW];
+        double normal[3 * MAX_ROW], distance[MAX_ROW], shift[3 * MAX_ROW], alpha[MAX_ROW];
+        read_row(self, alphas, row, alpha, side);
         read_row(self, normals, row, normal, 3 * side);
         read_row(self, distances, row, distance, side);
         read_row(self, shifts, row, shift, 3 * side);
         for (uint32_t i = 0; i < side; i++) {
             fw_dvec3 offset = fw_dadd_scaled(triple_at(shift + 3 * i), triple_at(normal + 3 * i), distance[i]);
-            *offsets = fw_narrow(fw_dadd_scaled(fw_vmf_turn(self->placement, offset), lift, 1));
-            if (!fw_level_holds_point(*offsets++)) {
+            points->alpha = (uint8_t)(fmin(fmax(alpha[i], 0), 255) + 0.5);
+            points->offset = fw_narrow(fw_dadd_scaled(fw_vmf_turn(self->placement, offset), lift, 1));
+            if (!fw_level_holds_point(points++->offset)) {
                 fw_vmf_fail(self->reader, self->scope, info->line, "a displacement reaches past %d units",
                             FW_LEVEL_MAX_COORDINATE);
             }
@@ -103,7 +106,7 @@ static void add_displacement(const builder *self, const fw_vmf_node *info, fw_dv
                                                : FW_CONTENTS_SOLID,
     };
     fw_error cause;
-    fw_vec3 *offsets = fw_draft_displace_face(&self->reader->draft, displacement, &cause);
+    fw_displaced_point *offsets = fw_draft_displace_face(&self->reader->draft, displacement, &cause);
     if (!offsets) {
         fw_vmf_fail(self->reader, self->scope, info->line, "%s", cause.message);
         return;

@@ -31,6 +31,20 @@ static uint32_t kind_flags(const fw_vmt *vmt) {
     return name ? fw_surface_kind_flags(fw_surface_kind_of(name, 0)) : 0;
 }
 
+static bool is_see_through(const fw_vmt *vmt) {
+    static const char *const flags[] = {"$translucent", "$alphatest",   "$additive",
+                                        "$decal",       "$vertexalpha", "%compileinvisible"};
+    bool found = fw_vmt_number(vmt, "$alpha", 1) < 1;
+    for (size_t i = 0; i < FW_COUNT(flags); i++) {
+        found |= fw_vmt_flag(vmt, flags[i]);
+    }
+    static const char *const shaders[] = {"refract", "water", "modulate", "decal"};
+    for (size_t i = 0; i < FW_COUNT(shaders); i++) {
+        found |= fw_name_contains(vmt->name, shaders[i]);
+    }
+    return found;
+}
+
 fw_texture_role fw_vmt_role(const fw_vmt *vmt, fw_texture_role role) {
     // A tool texture is the same with and without its game's files.
     if (!(role.surface_flags & FW_SURFACE_NO_DRAW)) {
@@ -46,6 +60,7 @@ fw_texture_role fw_vmt_role(const fw_vmt *vmt, fw_texture_role role) {
             role.surface_flags |= FW_SURFACE_LADDER;
         }
         role.marks_origin = fw_vmt_flag(vmt, "%compileorigin");
+        role.is_see_through = is_see_through(vmt);
     }
     role.surface_flags |= kind_flags(vmt);
     return role;

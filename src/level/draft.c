@@ -61,7 +61,7 @@ bool fw_draft_add_face(fw_draft *draft, const fw_draft_face *face, fw_error *err
     return true;
 }
 
-fw_vec3 *fw_draft_displace_face(fw_draft *draft, fw_displacement displacement, fw_error *error) {
+fw_displaced_point *fw_draft_displace_face(fw_draft *draft, fw_displacement displacement, fw_error *error) {
     if (displacement.power < 1 || displacement.power > FW_DISPLACEMENT_MAX_POWER) {
         fw_error_set(error, "a displacement's power must be from 1 to %d", FW_DISPLACEMENT_MAX_POWER);
         return NULL;

@@ -9,8 +9,6 @@
 
 enum {
     FW_DRAFT_MAX_NAME = 255,
-    // For coordinates given in texture widths in a level where others are in texels.
-    FW_DRAFT_ASSUMED_TEXTURE_SIZE = 256,
 };
 
 // A texture coordinate is dot(direction, point) + shift.
@@ -26,6 +24,9 @@ typedef struct fw_draft_face {
     uint32_t displacement; // One more than its index, or zero
     bool in_texels;        // Otherwise in texture widths and heights
     fw_light_hints light_hints;
+    // What Quake 2 and 3 say of one face, beyond its texture. Without `contents` the texture decides.
+    uint32_t contents;
+    bool is_detail, is_see_through, is_hidden, marks_origin;
 } fw_draft_face;
 
 // A brush, or with no faces a patch, in world space.
@@ -35,14 +36,19 @@ typedef struct fw_draft_shape {
     uint32_t patch, patch_material;
 } fw_draft_shape;
 
+typedef struct fw_displaced_point {
+    fw_vec3 offset;
+    uint8_t alpha; // How much of a blended material's second texture shows
+} fw_displaced_point;
+
 typedef struct fw_draft {
     fw_level *level;
     FW_ARRAY(fw_draft_face) faces;
     FW_ARRAY(fw_draft_shape) shapes;
     fw_patch_set patches;
     FW_ARRAY(fw_displacement) displacements;
-    FW_ARRAY(fw_vec3) offsets;       // Of their points
-    FW_ARRAY(fw_texture_role) roles; // One for each of the level's materials
+    FW_ARRAY(fw_displaced_point) offsets; // Of their points
+    FW_ARRAY(fw_texture_role) roles;      // One for each of the level's materials
     fw_name_map material_indices;
 } fw_draft;
 
@@ -53,7 +59,7 @@ bool fw_draft_begin_brush(fw_draft *draft, uint32_t entity, uint32_t line, fw_er
 bool fw_draft_add_face(fw_draft *draft, const fw_draft_face *face, fw_error *error);
 // Makes the newest face a displacement, and gives its offsets to fill, row by row; NULL if it is refused. Of a brush
 // with displacements, nothing else is drawn or solid.
-fw_vec3 *fw_draft_displace_face(fw_draft *draft, fw_displacement displacement, fw_error *error);
+fw_displaced_point *fw_draft_displace_face(fw_draft *draft, fw_displacement displacement, fw_error *error);
 // As fw_patch_set_add(). Its texture coordinates are in texture widths and heights.
 fw_vertex *fw_draft_add_patch(fw_draft *draft, uint32_t entity, uint32_t line, uint32_t material, int64_t width,
                               int64_t height, fw_error *error);

@@ -2,7 +2,8 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "level/draft.h"
+#include "level/draft_layers.h"
+#include "level/draft_skin.h"
 
 enum {
     MAX_WARNINGS = 20
@@ -10,7 +11,10 @@ enum {
 
 typedef enum membership {
     OWN_MODEL,
+    LEFT_OUT,
     IN_WORLD,
+    IN_WORLD_AS_DETAIL,
+    IN_WORLD_SEE_THROUGH,
     IN_WORLD_NOT_SOLID,
     IN_WORLD_AS_LADDER,
 } membership;
@@ -21,6 +25,7 @@ typedef struct compiler {
     fw_error *error;
     membership *memberships; // One for each entity
     fw_hull hull;
+    fw_skin skin; // Of the model in hand
     uint32_t skipped_brushes;
 } compiler;
 
@@ -38,50 +43,25 @@ static fw_texture_role role_of(const fw_draft *draft, const fw_draft_shape *shap
         return draft->roles.items[shape->patch_material];
     }
     fw_texture_role all = {.surface_flags = FW_SURFACE_NO_DRAW};
+    uint32_t drawn_contents = 0;
     for (uint32_t i = 0; i < shape->faces.count; i++) {
-        fw_texture_role role = draft->roles.items[draft->faces.items[shape->faces.first + i].material];
+        const fw_draft_face *face = &draft->faces.items[shape->faces.first + i];
+        fw_texture_role role = draft->roles.items[face->material];
+        role.contents = face->contents ? face->contents : role.contents;
+        role.surface_flags |= face->is_hidden ? FW_SURFACE_NO_DRAW : 0;
+        drawn_contents |= role.surface_flags & FW_SURFACE_NO_DRAW ? 0 : role.contents;
         all.contents |= role.contents;
         all.surface_flags &= role.surface_flags;
-        all.marks_origin |= role.marks_origin;
+        all.marks_origin |= role.marks_origin || face->marks_origin;
+        all.is_see_through |= role.is_see_through || face->is_see_through;
+    }
+    // Nodraw on its other faces does not make a decal or a flame solid. In Quake 3 the first face decides.
+    bool is_hollow =
+        shape->faces.count > 0 && draft->roles.items[draft->faces.items[shape->faces.first].material].makes_hollow;
+    if (is_hollow || (drawn_contents && !(drawn_contents & FW_CONTENTS_SOLID))) {
+        all.contents &= ~(uint32_t)FW_CONTENTS_SOLID;
     }
     return all;
-}
-
-static float uv_scale(const fw_level *level, bool in_texels) {
-    return level->uv_in_texels && !in_texels ? FW_DRAFT_ASSUMED_TEXTURE_SIZE : 1;
-}
-
-static fw_surface begin_surface(const fw_level *level, uint32_t material) {
-    return (fw_surface){.vertices.first = level->vertices.count,
-                        .indices.first = level->indices.count,
-                        .material = material,
-                        .lightmap = FW_LEVEL_NONE,
-                        .fog = FW_LEVEL_NONE};
-}
-
-static fw_vertex vertex_on(const fw_level *level, const fw_draft_face *face, fw_dvec3 point, fw_dvec3 origin) {
-    fw_vertex vertex = {.position = fw_narrow(fw_dsub(point, origin)), .normal = fw_narrow(face->plane.normal)};
-    for (int axis = 0; axis < 2; axis++) {
-        double along = fw_ddot(face->axes[axis].direction, point) + face->axes[axis].shift;
-        vertex.uv[axis] = fw_usable_coordinate((float)along * uv_scale(level, face->in_texels));
-    }
-    return vertex;
-}
-
-static void add_polygon(compiler *self, const fw_draft_face *face, fw_range corners, fw_dvec3 origin) {
-    fw_level *level = self->level;
-    fw_surface surface = begin_surface(level, face->material);
-    surface.light_hints = face->light_hints;
-    for (uint32_t i = 0; i < corners.count; i++) {
-        fw_vertex vertex = vertex_on(level, face, self->hull.corners.items[corners.first + i], origin);
-        fw_array_push(&level->vertices, FW_MEM_LEVEL, vertex);
-        if (i >= 2) {
-            fw_array_push(&level->indices, FW_MEM_LEVEL, 0);
-            fw_array_push(&level->indices, FW_MEM_LEVEL, i - 1);
-            fw_array_push(&level->indices, FW_MEM_LEVEL, i);
-        }
-    }
-    fw_level_end_surface(level, surface);
 }
 
 static void warn_of_skipping(compiler *self, const fw_draft_shape *shape, const char *what, const char *cause) {
@@ -98,11 +78,13 @@ static bool add_displacement(compiler *self, const fw_draft_face *face, const fw
     if (!fw_level_has_room(level, growth, self->error)) {
         return false;
     }
-    fw_surface surface = begin_surface(level, face->material);
+    fw_surface surface = fw_draft_begin_surface(level, face->material);
     surface.light_hints = face->light_hints;
     for (uint32_t i = 0; i < count; i++) {
-        fw_vertex vertex = vertex_on(level, face, fw_displacement_base(displacement, corners, i), origin);
-        vertex.position = fw_add(vertex.position, self->draft->offsets.items[displacement->first_offset + i]);
+        fw_vertex vertex = fw_draft_vertex(face, fw_displacement_base(displacement, corners, i), origin);
+        fw_displaced_point point = self->draft->offsets.items[displacement->first_offset + i];
+        vertex.position = fw_add(vertex.position, point.offset);
+        vertex.color[3] = point.alpha;
         fw_array_push(&level->vertices, FW_MEM_LEVEL, vertex);
     }
     bool is_drawn = !(level->materials.items[face->material].surface_flags & FW_SURFACE_NO_DRAW);
@@ -137,6 +119,14 @@ static bool has_displacement(const fw_draft *draft, const fw_draft_shape *brush)
     return false;
 }
 
+static bool is_structural(const compiler *self, const fw_draft_shape *brush) {
+    bool is_detail = self->memberships[brush->entity] != IN_WORLD;
+    for (uint32_t i = 0; i < brush->faces.count; i++) {
+        is_detail |= self->draft->faces.items[brush->faces.first + i].is_detail;
+    }
+    return !is_detail;
+}
+
 static bool add_brush(compiler *self, const fw_draft_shape *shape, uint32_t contents, fw_dvec3 origin) {
     fw_level *level = self->level;
     fw_hull *hull = &self->hull;
@@ -148,9 +138,15 @@ static bool add_brush(compiler *self, const fw_draft_shape *shape, uint32_t cont
     if (has_displacement(self->draft, shape)) {
         return add_displacements(self, shape, origin);
     }
+    bool is_opaque = contents & FW_CONTENTS_SOLID && !role_of(self->draft, shape).is_see_through &&
+                     self->memberships[shape->entity] != IN_WORLD_SEE_THROUGH;
+    fw_skin_add_brush(&self->skin, self->draft, hull, &self->draft->faces.items[shape->faces.first],
+                      is_opaque ? FW_CONTENTS_SOLID : contents & FW_MASK_LIQUID);
+    if (is_opaque && is_structural(self, shape)) {
+        fw_array_push(&level->occluders, FW_MEM_LEVEL, level->brushes.count);
+    }
     fw_hull_add_bevels(hull);
-    uint64_t corners = hull->corners.count;
-    fw_level_growth growth = {.brush_sides = hull->faces.count, .vertices = corners, .indices = 3 * corners};
+    fw_level_growth growth = {.brush_sides = hull->faces.count, .vertices = self->skin.polygons.corners.count};
     if (!fw_level_has_room(level, growth, self->error)) {
         return false;
     }
@@ -161,10 +157,6 @@ static bool add_brush(compiler *self, const fw_draft_shape *shape, uint32_t cont
         fw_plane plane = {fw_narrow(side->plane.normal),
                           (float)(side->plane.distance - fw_ddot(side->plane.normal, origin))};
         fw_array_push(&level->brush_sides, FW_MEM_LEVEL, (fw_brush_side){plane, face->material});
-        if (level->materials.items[face->material].surface_flags & FW_SURFACE_NO_DRAW) {
-            continue;
-        }
-        add_polygon(self, face, side->corners, origin);
     }
     return true;
 }
@@ -177,8 +169,7 @@ static bool add_patch(compiler *self, const fw_draft_shape *shape, uint32_t cont
         return false;
     }
     for (uint32_t i = first; i < level->vertices.count; i++) {
-        level->vertices.items[i].uv[0] *= uv_scale(level, false);
-        level->vertices.items[i].uv[1] *= uv_scale(level, false);
+        level->vertices.items[i].color[3] = 255;
     }
     return true;
 }
@@ -242,6 +233,13 @@ static fw_vec3 choose_origin(compiler *self, const fw_level_entity *entity, cons
     return is_empty(whole) ? fw_v3(0, 0, 0) : fw_bounds_center(whole);
 }
 
+static bool end_model(compiler *self, fw_vec3 origin, uint32_t first_vertex, uint32_t line) {
+    bool added = fw_skin_add_surfaces(&self->skin, self->level, fw_widen(origin), first_vertex, self->error);
+    fw_skin_free(&self->skin);
+    fw_level_end_model(self->level);
+    return added || fw_fail(self->error, "%s:%u: %s", self->level->path, line, self->error->message);
+}
+
 static bool add_entity_model(compiler *self, const fw_draft_shape *shapes, uint32_t count) {
     fw_level *level = self->level;
     fw_level_entity *entity = &level->entities.items[shapes->entity];
@@ -250,14 +248,15 @@ static bool add_entity_model(compiler *self, const fw_draft_shape *shapes, uint3
                        FW_LEVEL_MAX_MODELS);
     }
     fw_vec3 origin = choose_origin(self, entity, shapes, count);
+    uint32_t first_vertex = level->vertices.count;
     for (uint32_t i = 0; i < count; i++) {
         if (!add_shape(self, &shapes[i], origin)) {
             return false;
         }
     }
-    entity->model = fw_level_end_model(level);
+    entity->model = level->models.count;
     fw_level_set_origin(level, entity, origin);
-    return true;
+    return end_model(self, origin, first_vertex, entity->line);
 }
 
 static int compare_shapes(const void *a, const void *b) {
@@ -284,11 +283,14 @@ static bool add_models(compiler *self) {
         qsort(shapes, count, sizeof *shapes, compare_shapes);
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (self->memberships[shapes[i].entity] != OWN_MODEL && !add_shape(self, &shapes[i], fw_v3(0, 0, 0))) {
+        membership place = self->memberships[shapes[i].entity];
+        if (place != OWN_MODEL && place != LEFT_OUT && !add_shape(self, &shapes[i], fw_v3(0, 0, 0))) {
             return false;
         }
     }
-    fw_level_end_model(self->level);
+    if (!end_model(self, fw_v3(0, 0, 0), 0, 1)) {
+        return false;
+    }
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && shapes[end].entity == shapes[first].entity) {
             end++;
@@ -308,9 +310,13 @@ static membership membership_of(const char *class_name) {
     if (fw_name_equal(class_name, "func_ladder")) {
         return IN_WORLD_AS_LADDER;
     }
-    bool in_world = fw_name_equal(class_name, "worldspawn") || fw_name_equal(class_name, "func_group") ||
-                    fw_name_equal(class_name, "func_detail") || fw_name_starts_with(class_name, "func_detail_");
-    return in_world ? IN_WORLD : OWN_MODEL;
+    if (fw_name_equal(class_name, "func_detail_fence")) {
+        return IN_WORLD_SEE_THROUGH;
+    }
+    if (fw_name_equal(class_name, "func_detail") || fw_name_starts_with(class_name, "func_detail_")) {
+        return IN_WORLD_AS_DETAIL;
+    }
+    return fw_name_equal(class_name, "worldspawn") || fw_name_equal(class_name, "func_group") ? IN_WORLD : OWN_MODEL;
 }
 
 // Leaves one worldspawn, made up if the file has none, and then the entities that did not join it.
@@ -341,22 +347,57 @@ static void shade_by_direction(fw_level *level) {
         fw_vertex *vertex = &level->vertices.items[i];
         float light = FW_UNLIT_SHADE + fw_dot(vertex->normal, FW_UNLIT_SHADE_SLOPE);
         memset(vertex->color, (int)(fw_clamp(light, 0, 1) * 255 + 0.5f), 3);
-        vertex->color[3] = 255;
     }
+}
+
+// `twins` has one more than each material's twin, or zero.
+static uint32_t twin_in_widths(fw_draft *draft, uint32_t *twins, uint32_t material) {
+    fw_level *level = draft->level;
+    if (!twins[material]) {
+        fw_material twin = level->materials.items[material];
+        fw_texture_role role = draft->roles.items[material];
+        twin.uv_in_widths = true;
+        fw_array_push(&level->materials, FW_MEM_LEVEL, twin);
+        fw_array_push(&draft->roles, FW_MEM_LEVEL, role);
+        twins[material] = level->materials.count;
+    }
+    return twins[material] - 1;
+}
+
+// Only what draws a texture knows its size, so in a level that uses both units a material is listed once for each.
+static bool settle_uv_units(fw_draft *draft, fw_error *error) {
+    fw_level *level = draft->level;
+    for (uint32_t i = 0; i < draft->faces.count; i++) {
+        level->uv_in_texels |= draft->faces.items[i].in_texels;
+    }
+    uint32_t *twins = FW_NEW_ARRAY(FW_MEM_LEVEL, uint32_t, level->materials.count);
+    for (uint32_t i = 0; level->uv_in_texels && i < draft->faces.count; i++) {
+        fw_draft_face *face = &draft->faces.items[i];
+        face->material = face->in_texels ? face->material : twin_in_widths(draft, twins, face->material);
+    }
+    for (uint32_t i = 0; level->uv_in_texels && i < draft->shapes.count; i++) {
+        fw_draft_shape *shape = &draft->shapes.items[i];
+        if (shape->patch != FW_LEVEL_NONE) {
+            shape->patch_material = twin_in_widths(draft, twins, shape->patch_material);
+        }
+    }
+    fw_free(twins);
+    return level->materials.count <= FW_LEVEL_MAX_MATERIALS ||
+           fw_fail(error, "%s: the level has more than %d materials", level->path, FW_LEVEL_MAX_MATERIALS);
 }
 
 bool fw_draft_compile(fw_draft *draft, fw_error *error) {
     fw_level *level = draft->level;
     compiler self = {.draft = draft, .level = level, .error = error};
     self.memberships = FW_NEW_ARRAY(FW_MEM_LEVEL, membership, level->entities.count);
+    bool *is_omitted = fw_find_omitted_entities(level);
     for (uint32_t i = 0; i < level->entities.count; i++) {
-        self.memberships[i] = membership_of(fw_level_value(level, &level->entities.items[i], "classname", ""));
+        const char *class_name = fw_level_value(level, &level->entities.items[i], "classname", "");
+        self.memberships[i] = is_omitted[i] ? LEFT_OUT : membership_of(class_name);
     }
-    for (uint32_t i = 0; i < draft->faces.count; i++) {
-        level->uv_in_texels |= draft->faces.items[i].in_texels;
-    }
+    fw_free(is_omitted);
     fw_patch_set_plan(&draft->patches);
-    bool compiled = add_models(&self);
+    bool compiled = settle_uv_units(draft, error) && add_models(&self);
     if (compiled) {
         order_entities(&self);
         shade_by_direction(level);
@@ -366,6 +407,7 @@ bool fw_draft_compile(fw_draft *draft, fw_error *error) {
         fw_warn("%s: skipped %u more degenerate brushes", level->path, self.skipped_brushes - MAX_WARNINGS);
     }
     fw_hull_free(&self.hull);
+    fw_skin_free(&self.skin);
     fw_free(self.memberships);
     return compiled;
 }

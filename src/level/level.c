@@ -17,6 +17,7 @@ void fw_level_destroy(fw_level *level) {
     fw_array_free(&level->materials);
     fw_array_free(&level->brush_sides);
     fw_array_free(&level->brushes);
+    fw_array_free(&level->occluders);
     fw_array_free(&level->triangles);
     fw_array_free(&level->vertices);
     fw_array_free(&level->indices);

@@ -25,6 +25,7 @@ typedef struct fw_material {
     uint32_t width, height;
     fw_vec3 reflectivity; // Its mean colour in linear light, from 0 to 1
     bool is_overlay;      // Its surfaces lie on others, as stains and signs do
+    bool uv_in_widths;    // Even if the level has `uv_in_texels`
 } fw_material;
 
 typedef struct fw_brush_side {
@@ -166,6 +167,7 @@ typedef struct fw_level {
     FW_ARRAY(fw_material) materials;
     FW_ARRAY(fw_brush_side) brush_sides;
     FW_ARRAY(fw_brush) brushes;
+    FW_ARRAY(uint32_t) occluders; // Of an uncompiled level: the world's brushes that are opaque and not detail
     FW_ARRAY(fw_solid_triangle) triangles;
     FW_ARRAY(fw_vertex) vertices;
     FW_ARRAY(uint32_t) indices;

@@ -79,13 +79,29 @@ static uint32_t liquid_of(const char *name, const char *base) {
     return fw_name_contains(base, "slime") ? FW_CONTENTS_SLIME : FW_CONTENTS_WATER;
 }
 
+// What is solid and not drawn, and yet is no part of a wall.
+static bool is_invisible_barrier(const char *base) {
+    return !fw_name_starts_with(base, "caulk") && !fw_name_starts_with(base, "nodraw") &&
+           !fw_name_equal(base, "null") && !fw_name_equal(base, "skip");
+}
+
+// For a texture that has no script or material file to say so. A wrong yes costs only speed.
+static bool sounds_see_through(const char *name, const char *base) {
+    static const char *const words[] = {"glass", "window", "fence", "grate", "decal"};
+    bool found = base[0] == '{';
+    for (size_t i = 0; i < FW_COUNT(words); i++) {
+        found |= fw_name_contains(name, words[i]);
+    }
+    return found;
+}
+
 fw_texture_role fw_texture_role_of(const char *name) {
     // Two names mean something else in one game: Quake's skip only hides a face, and Quake 3's nodraw is not solid.
     if (fw_name_equal(name, "skip")) {
         return (fw_texture_role){.contents = FW_CONTENTS_SOLID, .surface_flags = FW_SURFACE_NO_DRAW};
     }
     if (fw_name_equal(name, "common/nodraw")) {
-        return (fw_texture_role){.surface_flags = FW_SURFACE_NO_DRAW};
+        return (fw_texture_role){.surface_flags = FW_SURFACE_NO_DRAW, .is_see_through = true, .makes_hollow = true};
     }
     const char *slash = strrchr(name, '/');
     const char *base = slash ? slash + 1 : name;
@@ -96,20 +112,23 @@ fw_texture_role fw_texture_role_of(const char *name) {
     for (size_t i = 0; i < FW_COUNT(tools); i++) {
         if (((in_tool_folder || tools[i].in_any_folder) && fw_name_equal(base, tools[i].name)) ||
             (fw_name_starts_with(name, "tools/") && is_variant(base, tools[i].name))) {
-            return (fw_texture_role){tools[i].contents, tools[i].surface_flags | FW_SURFACE_NO_DRAW,
-                                     fw_name_equal(base, "origin")};
+            return (fw_texture_role){.contents = tools[i].contents,
+                                     .surface_flags = tools[i].surface_flags | FW_SURFACE_NO_DRAW,
+                                     .marks_origin = fw_name_equal(base, "origin"),
+                                     .is_see_through = is_invisible_barrier(base)};
         }
     }
     uint32_t liquid = liquid_of(name, base);
     return (fw_texture_role){.contents = liquid ? liquid : FW_CONTENTS_SOLID,
-                             .surface_flags = is_sky(name, base) ? FW_SURFACE_SKY : 0};
+                             .surface_flags = is_sky(name, base) ? FW_SURFACE_SKY : 0,
+                             .is_see_through = sounds_see_through(name, base)};
 }
 
 uint32_t fw_brush_contents_of(uint32_t face_contents, bool is_drawn) {
     if (face_contents & FW_MASK_LIQUID) {
         return face_contents & FW_MASK_LIQUID;
     }
-    if (is_drawn) {
+    if (is_drawn && face_contents & FW_CONTENTS_SOLID) {
         return FW_CONTENTS_SOLID | (face_contents & FW_CONTENTS_LADDER);
     }
     // Mappers fill the other faces of a tool brush with nodraw, which must not make it solid.

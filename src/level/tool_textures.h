@@ -7,6 +7,9 @@ typedef struct fw_texture_role {
     uint32_t contents; // Zero if the brush's other faces decide
     uint32_t surface_flags;
     bool marks_origin;
+    bool is_see_through; // Its brush hides nothing
+    bool makes_hollow;   // A brush whose first face has it is not solid
+    bool is_sprite;      // Its faces turn to the eye
 } fw_texture_role;
 
 // `name` is as an editor writes it, with forward slashes: "common/clip".

@@ -203,7 +203,7 @@ const fw_look *fw_build_looks(const fw_level *level, fw_textures *textures, fw_a
             find_sky_faces(look, textures);
         }
         plan_passes(look, textures, arena);
-        if (!level->uv_in_texels || look->is_sky) {
+        if (!level->uv_in_texels || material->uv_in_widths || look->is_sky) {
             look->sized_by = NULL;
         }
     }

@@ -35,10 +35,10 @@ static void brushes_and_their_textures_move_with_the_instance(void **state) {
     assert_int_equal(level->entities.count, 1);
     assert_string_equal(fw_level_value(level, level->entities.items, "skyname", ""), "outer");
     assert_vec3_near(fw_brush_bounds(level, level->brushes.items).min, fw_v3(68, 0, 0), 0);
-    const fw_vertex *corner = vertex_at(level, &level->surfaces.items[5], fw_v3(68, 64, 16));
+    const fw_vertex *corner = vertex_at(level, &level->surfaces.items[6], fw_v3(68, 64, 16));
     assert_near(corner->uv[0], 64 / 0.25 + 8, 0);
     assert_near(corner->uv[1], -32 / 0.5, 0);
-    vertex_at(level, &level->surfaces.items[6], fw_v3(98, 16, 24));
+    vertex_at(level, &level->surfaces.items[0], fw_v3(98, 16, 24));
     fw_level_destroy(level);
 }
 
