@@ -131,7 +131,7 @@ static void add_side(const builder *self, const fw_vmf_node *side) {
     for (size_t i = 0; i < 3; i++) {
         points[i] = fw_vmf_place(self->placement, triple_at(numbers + 3 * i));
     }
-    fw_draft_face face = {.plane = fw_plane_through(points), .in_texels = true};
+    fw_draft_face face = {.plane = fw_plane_through(points), .in_texels = true, .has_zero_alpha = true};
     face.axes[0] = read_axis(self, side, "uaxis");
     face.axes[1] = read_axis(self, side, "vaxis");
     face.light_hints.luxel_size = (float)fmin(fmax(optional_number(self, side, "lightmapscale"), 0), 1024);

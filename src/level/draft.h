@@ -27,6 +27,7 @@ typedef struct fw_draft_face {
     // What Quake 2 and 3 say of one face, beyond its texture. Without `contents` the texture decides.
     uint32_t contents;
     bool is_detail, is_see_through, is_hidden, marks_origin;
+    bool has_zero_alpha; // In Source, alpha is the share of a blend's second texture, which a plain face lacks
 } fw_draft_face;
 
 // A brush, or with no faces a patch, in world space.

@@ -11,8 +11,9 @@ fw_surface fw_draft_begin_surface(const fw_level *level, uint32_t material) {
 }
 
 fw_vertex fw_draft_vertex(const fw_draft_face *face, fw_dvec3 point, fw_dvec3 origin) {
-    fw_vertex vertex = {
-        .position = fw_narrow(fw_dsub(point, origin)), .normal = fw_narrow(face->plane.normal), .color[3] = 255};
+    fw_vertex vertex = {.position = fw_narrow(fw_dsub(point, origin)),
+                        .normal = fw_narrow(face->plane.normal),
+                        .color[3] = face->has_zero_alpha ? 0 : 255};
     for (int axis = 0; axis < 2; axis++) {
         double along = fw_ddot(face->axes[axis].direction, point) + face->axes[axis].shift;
         vertex.uv[axis] = fw_usable_coordinate((float)along);
