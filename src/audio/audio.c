@@ -27,6 +27,7 @@ struct fw_audio {
     fw_device device;
     fw_error error;
     uint32_t generation;
+    bool files_have_changed;
     fw_mix mix;
 };
 
@@ -135,7 +136,8 @@ void fw_audio_update(fw_audio *audio, fw_soundscape *scape) {
         return;
     }
     fw_device_enter(&audio->device);
-    if (audio->generation != scape->generation) {
+    if (audio->generation != scape->generation || audio->files_have_changed) {
+        audio->files_have_changed = false;
         audio->generation = scape->generation;
         fw_mix_clear(&audio->mix);
     }
@@ -145,6 +147,32 @@ void fw_audio_update(fw_audio *audio, fw_soundscape *scape) {
                   &(fw_mix_settings){fw_convar_float(audio->effects_volume), fw_convar_float(audio->music_volume),
                                      (uint32_t)fw_convar_int(audio->voices)});
     fw_device_leave();
+}
+
+void fw_audio_forget_files(fw_audio *audio) {
+    audio->files_have_changed = true;
+}
+
+bool fw_audio_check_file(fw_vfs *vfs, const char *path, fw_error *error) {
+    enum {
+        FILE_LIMIT = 256 << 20,
+        BLOCK = 4096
+    };
+    fw_bytes bytes;
+    if (!fw_vfs_read(vfs, path, FILE_LIMIT, &bytes, error)) {
+        return false;
+    }
+    fw_sound_format format;
+    fw_error cause = {"it is cut short"};
+    fw_decoder *decoder = fw_decoder_open(bytes, true, &format, &cause);
+    int16_t samples[BLOCK];
+    bool has_end = decoder && fw_decoder_seek(decoder, format.frames > BLOCK ? format.frames - BLOCK : 0) &&
+                   fw_decoder_read(decoder, samples, BLOCK) > 0;
+    if (decoder) {
+        fw_decoder_close(decoder);
+    }
+    fw_free(bytes.data);
+    return has_end || fw_fail(error, "%s: %s", path, cause.message);
 }
 
 static void list_devices(void) {

@@ -22,6 +22,10 @@ bool fw_audio_takes(const char *kind);
 fw_audio *fw_audio_create(const fw_audio_desc *desc);
 void fw_audio_destroy(fw_audio *audio);
 void fw_audio_update(fw_audio *audio, fw_soundscape *scape);
+// Has every sound read again, and the loops start over.
+void fw_audio_forget_files(fw_audio *audio);
+// Whether a file decodes to its end.
+bool fw_audio_check_file(fw_vfs *vfs, const char *path, fw_error *error);
 // `audio` may be NULL.
 void fw_audio_answer(fw_audio *audio, const fw_request *request);
 // Left and right in turn. Silence until the device is open.

@@ -100,6 +100,12 @@ enum {
     FW_CHAT_HISTORY = 8,
 };
 
+// Why the last file that was saved could not be reloaded; empty if it could.
+const char *fw_engine_reload_complaint(const fw_engine *engine);
+// Writes what TrenchBroom and Hammer need to know of the game into a folder of the system's.
+bool fw_engine_export_editor_config(const fw_engine *engine, const char *folder, const char *game_name,
+                                    fw_error *error);
+
 // What the player should know of the connection: that it is being made, is silent, or why it ended. False if nothing.
 bool fw_engine_notice(const fw_engine *engine, char text[FW_NOTICE_SIZE]);
 

@@ -203,6 +203,7 @@ static void run_frame(fw_engine *engine, double real_dt, bool one_tick, const fw
     take_input(engine, input);
     fw_engine_mark_stage(engine, FW_STAGE_FRAME_PENDING_MAP);
     fw_load_pending_map(engine);
+    fw_reload_changed_files(engine);
 
     int ticks =
         engine->network.session || engine->demos.current.playback ? 0 : take_due_ticks(engine, real_dt, one_tick);

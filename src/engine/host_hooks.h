@@ -1,6 +1,7 @@
 // The host's stages of the frame. The engine calls them in their places, so that one function holds the whole order.
 #pragma once
 
+#include "base/error.h"
 #include "flywheel/console.h"
 #include "level/scene.h"
 #include "level/soundscape.h"
@@ -22,4 +23,7 @@ typedef struct fw_host_hooks {
     void (*draw)(void *user, const fw_scene *scene);
     // sound. It marks the sources that have played to their end. With NULL the client does not listen.
     void (*sound)(void *user, fw_soundscape *scape);
+    // For files that have changed on disk: whether a sound can be read, and loading them all again. May be NULL.
+    bool (*check_sound)(void *user, const char *path, fw_error *error);
+    void (*reload)(void *user, bool looks, bool sounds);
 } fw_host_hooks;

@@ -18,6 +18,12 @@ typedef struct fw_held_request {
     char *kind, *payload;
 } fw_held_request;
 
+typedef struct fw_reload {
+    uint32_t era; // Of the running map's files
+    double next_search;
+    char complaint[FW_NOTICE_SIZE];
+} fw_reload;
+
 struct fw_engine {
     const fw_game *game;
     fw_engine_owner owner;
@@ -51,6 +57,7 @@ struct fw_engine {
     fw_model_cache *models;
     uint32_t load_generation;
     bool first_map_failed;
+    fw_reload reload;
 
     double sounded_at;
     double due_ticks; // The accumulator
@@ -72,6 +79,8 @@ void fw_stop_modules(fw_engine *engine);
 // maps.c
 void fw_load_pending_map(fw_engine *engine);
 void fw_unload_map(fw_engine *engine);
+// Serves a level that has been read, instead of the running one.
+void fw_start_map(fw_engine *engine, fw_level *level);
 // Takes over a level in place of the last one, with no server or client started on it yet.
 void fw_adopt_level(fw_engine *engine, fw_level *level);
 // Shows the client the world as it is, outside the tick: after a load, and after a command while no tick runs.
@@ -80,6 +89,9 @@ void fw_refresh_client(fw_engine *engine);
 // frame.c: the server's share of `net.poll`, and its stages from `server.think` to `server.post_send`.
 void fw_poll_peers(fw_engine *engine);
 void fw_run_server_stages(fw_engine *engine, bool is_last_tick);
+
+// reload.c
+void fw_reload_changed_files(fw_engine *engine);
 
 // tick.c
 void fw_run_tick(fw_engine *engine);

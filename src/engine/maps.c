@@ -41,7 +41,7 @@ void fw_unload_map(fw_engine *engine) {
     fw_level_destroy(engine->level);
     engine->collision = NULL;
     engine->level = NULL;
-    engine->map_name[0] = 0;
+    engine->map_name[0] = engine->reload.complaint[0] = 0;
     engine->load_generation++;
 }
 
@@ -75,7 +75,7 @@ void fw_adopt_level(fw_engine *engine, fw_level *level) {
     }
 }
 
-static void start_map(fw_engine *engine, fw_level *level) {
+void fw_start_map(fw_engine *engine, fw_level *level) {
     fw_adopt_level(engine, level);
     fw_server_start_map(engine->server, level, engine->collision);
     fw_print("Loaded %s", level->path);
@@ -128,6 +128,7 @@ void fw_load_pending_map(fw_engine *engine) {
         engine->owner.required_map = NULL;
     }
     fw_error error;
+    uint32_t era = fw_vfs_begin_era(engine->vfs);
     fw_level *level = fw_load_baked_level(engine->vfs, engine->pending_map, &error);
     if (!level) {
         fw_log(FW_LOG_ERROR, "cannot load the map '%s': %s", engine->pending_map, error.message);
@@ -139,7 +140,8 @@ void fw_load_pending_map(fw_engine *engine) {
     }
     engine->pending_map[0] = 0;
     if (level) {
-        start_map(engine, level);
+        fw_start_map(engine, level);
+        engine->reload.era = era;
     }
 }
 

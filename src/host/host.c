@@ -119,6 +119,20 @@ static void release_level(void *user) {
     fw_live_light_show_level(&((fw_host *)user)->light, NULL);
 }
 
+static bool check_sound(void *user, const char *path, fw_error *error) {
+    return fw_audio_check_file(fw_engine_vfs(((fw_host *)user)->engine), path, error);
+}
+
+static void reload(void *user, bool looks, bool sounds) {
+    fw_host *host = user;
+    if (looks) {
+        fw_renderer_set_level(host->renderer, fw_engine_level(host->engine));
+    }
+    if (sounds) {
+        fw_audio_forget_files(host->audio);
+    }
+}
+
 static void print_streaming(void *user) {
     fw_stream_report report = fw_renderer_stream_report(((fw_host *)user)->renderer);
     const uint32_t *sections = report.sections;
@@ -212,6 +226,8 @@ bool fw_host_open(fw_host *host, fw_engine *engine, const char *title, fw_error 
                                          .print_streaming = print_streaming,
                                          .draw = draw,
                                          .sound = sound,
+                                         .check_sound = check_sound,
+                                         .reload = reload,
                                      });
     host->frame_start = fw_os_time() - fw_engine_tick_interval(engine);
     return true;

@@ -9,6 +9,7 @@
     "  --user-dir DIR    where configs, screenshots and crash logs are written\n"                                      \
     "  --headless N      run N ticks with no devices, as fast as possible when alone, then exit\n"                     \
     "  -maxplayers N     places for players, 1 to 512\n"                                                               \
+    "  --export-editor-config DIR    write the files that TrenchBroom and Hammer need, and exit\n"                     \
     "  --help, --version\n"                                                                                            \
     "  +command args     a console command, such as +map start, +forward or +-forward"
 
@@ -58,6 +59,11 @@ static bool read_option(const char *option, const char *value, fw_arguments *arg
         fw_string_format(&arguments->commands, "maxplayers %d\n", (int)number);
         return valid;
     }
+    if (strcmp(option, "--export-editor-config") == 0) {
+        arguments->editor_folder = value;
+        return (*value && fw_os_path_kind(value) != FW_PATH_FILE) ||
+               fw_fail(error, "%s takes a folder, not '%s'", option, value);
+    }
     if (strcmp(option, "--bind") == 0) {
         fw_string_format(&arguments->commands, "ip \"%s\"\n", value);
         return (*value && !strpbrk(value, "\"; \t\r\n")) || fw_fail(error, "--bind takes an address, not '%s'", value);
@@ -68,8 +74,9 @@ static bool read_option(const char *option, const char *value, fw_arguments *arg
 }
 
 static bool takes_value(const char *option, bool dedicated) {
-    static const char *const options[] = {"--content",   "--vault", "--user-dir", "--headless",
-                                          "-maxplayers", "--bind",  "--port"};
+    static const char *const options[] = {"--content",  "--vault",     "--user-dir",
+                                          "--headless", "-maxplayers", "--export-editor-config",
+                                          "--bind",     "--port"};
     bool found = false;
     for (size_t i = 0; i < FW_COUNT(options) - (dedicated ? 0 : 2); i++) {
         found |= strcmp(option, options[i]) == 0;

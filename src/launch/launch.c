@@ -151,13 +151,27 @@ static int run_engine(const fw_game *game, const fw_front *front, const fw_argum
     return succeeded ? EXIT_DONE : EXIT_FAILED;
 }
 
+static int export_editor_config(const fw_game *game, const char *folder, const char *name) {
+    fw_engine *engine = fw_engine_create(&(fw_engine_desc){.game = game, .role = FW_ROLE_DEDICATED});
+    fw_error error;
+    bool is_written = engine && fw_engine_export_editor_config(engine, folder, name, &error);
+    if (is_written) {
+        fw_print("Wrote GameConfig.cfg, trenchbroom.fgd, hammer.fgd and the tool textures to %s", folder);
+    } else if (engine) {
+        fw_log(FW_LOG_ERROR, "%s", error.message);
+    }
+    fw_engine_destroy(engine);
+    return is_written ? EXIT_DONE : EXIT_FAILED;
+}
+
 static int run_project(const fw_game *game, const fw_front *front, const fw_arguments *arguments,
                        const char *project_file) {
     fw_project project;
     fw_error error;
     int status = EXIT_FAILED;
     if (fw_load_project(project_file, &arguments->content, &project, &error)) {
-        status = run_engine(game, front, arguments, &project);
+        status = arguments->editor_folder ? export_editor_config(game, arguments->editor_folder, project.name)
+                                          : run_engine(game, front, arguments, &project);
     } else {
         fw_log(FW_LOG_ERROR, "%s", error.message);
     }

@@ -1,8 +1,8 @@
 #include "render/looks.h"
 
 #include "base/text.h"
+#include "formats/generated_images.h"
 #include "formats/q3_shader.h"
-#include "render/generated_images.h"
 
 // What stands in for a texture of a compiled Source map: its name, the colour of its field, and the texels across it.
 #define PLAIN_GRID "textures/dev/light"

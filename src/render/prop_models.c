@@ -3,9 +3,9 @@
 #include <epoxy/gl.h>
 
 #include "base/text.h"
+#include "formats/generated_images.h"
 #include "formats/image_file.h"
 #include "formats/q3_shader.h"
-#include "render/generated_images.h"
 #include "render/textures.h"
 
 #define STAND_IN_PATH "/" // No file has an absolute path

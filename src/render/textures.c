@@ -3,7 +3,7 @@
 #include <epoxy/gl.h>
 
 #include "base/text.h"
-#include "render/generated_images.h"
+#include "formats/generated_images.h"
 
 // Many small files can each decode to the largest image, so their sum has a limit too.
 #define DECODED_BYTES_LIMIT ((size_t)2 << 30)

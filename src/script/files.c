@@ -28,6 +28,23 @@ void fw_lua_load_path(lua_State *lua, const char *path) {
     }
 }
 
+bool fw_scripts_check_file(const fw_scripts *scripts, const char *path, fw_error *error) {
+    fw_bytes bytes;
+    if (!fw_vfs_read_text(scripts->vfs, path, FILE_SIZE_LIMIT, &bytes, error)) {
+        return false;
+    }
+    char name[FW_VFS_PATH_SIZE + 1];
+    fw_format(name, sizeof name, "@%s", path);
+    locale_t previous = uselocale(scripts->plain_locale);
+    lua_State *lua = luaL_newstate();
+    bool compiles = luaL_loadbufferx(lua, (const char *)bytes.data, bytes.size, name, "t") == LUA_OK ||
+                    fw_fail(error, "%s", lua_tostring(lua, -1));
+    lua_close(lua);
+    uselocale(previous);
+    fw_free(bytes.data);
+    return compiles;
+}
+
 void fw_lua_load_script(lua_State *lua, const char *name) {
     fw_vfs *vfs = fw_script_of(lua)->owner->vfs;
     char path[FW_VFS_PATH_SIZE];

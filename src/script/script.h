@@ -23,6 +23,8 @@ void fw_scripts_destroy(fw_scripts *scripts);
 
 // Runs the map's own files, if it has any.
 void fw_scripts_start_map(fw_scripts *scripts, fw_world *world);
+// Whether a file compiles. Nothing is run.
+bool fw_scripts_check_file(const fw_scripts *scripts, const char *path, fw_error *error);
 void fw_scripts_end_map(fw_scripts *scripts);
 // Due timers, then `on_tick`.
 void fw_scripts_tick(fw_scripts *scripts);

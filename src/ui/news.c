@@ -17,7 +17,8 @@ static const char *recent_chat(const fw_engine *engine, uint32_t back) {
 
 bool fw_has_news(const fw_engine *engine) {
     char notice[FW_NOTICE_SIZE];
-    return recent_chat(engine, 0) || fw_engine_notice(engine, notice) || fw_engine_demo_line(engine, notice);
+    return recent_chat(engine, 0) || fw_engine_notice(engine, notice) || fw_engine_demo_line(engine, notice) ||
+           *fw_engine_reload_complaint(engine);
 }
 
 void fw_show_chat(const fw_engine *engine, const fw_gui_input *input, float scale) {
@@ -46,6 +47,8 @@ void fw_show_notice(const fw_engine *engine, const fw_gui_input *input, float sc
     char notice[FW_NOTICE_SIZE];
     if (fw_engine_notice(engine, notice)) {
         show_notice(notice, FW_COLOR_WARNING, input, scale);
+    } else if (*fw_engine_reload_complaint(engine)) {
+        show_notice(fw_engine_reload_complaint(engine), FW_COLOR_WARNING, input, scale);
     } else if (fw_engine_demo_line(engine, notice)) {
         show_notice(notice, FW_COLOR_TEXT, input, scale);
     }

@@ -8,6 +8,7 @@
 #include "base/thread.h"
 #include "vfs/archive.h"
 #include "vfs/folder.h"
+#include "vfs/journal.h"
 #include "vfs/vpk.h"
 
 // Both lists end with the strongest.
@@ -17,16 +18,23 @@ struct fw_vfs {
     fw_folder *user_folder;
     fw_archive *map_archive;
     fw_shared_lock map_lock;
+    fw_journal *journal;
     bool is_view; // Its other mounts are borrowed
 };
 
 fw_vfs *fw_vfs_create(void) {
-    return FW_NEW(FW_MEM_FILES, fw_vfs);
+    fw_vfs *vfs = FW_NEW(FW_MEM_FILES, fw_vfs);
+    vfs->journal = FW_NEW(FW_MEM_FILES, fw_journal);
+    return vfs;
 }
 
 fw_vfs *fw_vfs_create_view(const fw_vfs *vfs) {
-    fw_vfs *view = fw_vfs_create();
-    *view = (fw_vfs){.loose = vfs->loose, .packed = vfs->packed, .user_folder = vfs->user_folder, .is_view = true};
+    fw_vfs *view = FW_NEW(FW_MEM_FILES, fw_vfs);
+    *view = (fw_vfs){.loose = vfs->loose,
+                     .packed = vfs->packed,
+                     .user_folder = vfs->user_folder,
+                     .journal = vfs->journal,
+                     .is_view = true};
     return view;
 }
 
@@ -47,6 +55,8 @@ void fw_vfs_destroy(fw_vfs *vfs) {
     }
     fw_array_free(&vfs->loose);
     fw_array_free(&vfs->packed);
+    fw_journal_free(vfs->journal);
+    fw_free(vfs->journal);
     fw_free(vfs);
 }
 
@@ -215,13 +225,39 @@ static bool locate(fw_vfs *vfs, const char *path, location *found, fw_error *err
     return fw_fail(error, "%s: no such file", path);
 }
 
+static void note(fw_vfs *vfs, const char *path, const fw_bytes *loose_bytes) {
+    char clean[FW_VFS_PATH_SIZE];
+    if (!fw_vfs_clean_path(path, clean)) {
+        fw_journal_note(vfs->journal, clean, loose_bytes);
+    }
+}
+
+static bool find_for_journal(fw_vfs *vfs, const char *path, char os_path[FW_OS_PATH_SIZE]) {
+    location found;
+    fw_error error;
+    return locate(vfs, path, &found, &error) &&
+           fw_copy_text(os_path, FW_OS_PATH_SIZE, found.archive ? "" : found.os_path);
+}
+
+uint32_t fw_vfs_begin_era(fw_vfs *vfs) {
+    return fw_journal_begin_era(vfs->journal);
+}
+
+bool fw_vfs_find_change(fw_vfs *vfs, uint32_t era, char path[FW_VFS_PATH_SIZE]) {
+    return fw_journal_find_change(vfs->journal, (fw_file_finder){vfs, find_for_journal}, era, path);
+}
+
 bool fw_vfs_exists(fw_vfs *vfs, const char *path) {
     location found;
     fw_error error;
     fw_lock_to_read(&vfs->map_lock);
     bool is_in_map = find_in_map(vfs, path, &found.file);
     fw_unlock_shared(&vfs->map_lock);
-    return is_in_map || locate(vfs, path, &found, &error);
+    bool exists = is_in_map || locate(vfs, path, &found, &error);
+    if (!exists) {
+        note(vfs, path, NULL);
+    }
+    return exists;
 }
 
 bool fw_vfs_read(fw_vfs *vfs, const char *path, size_t size_limit, fw_bytes *bytes, fw_error *error) {
@@ -234,10 +270,15 @@ bool fw_vfs_read(fw_vfs *vfs, const char *path, size_t size_limit, fw_bytes *byt
         return was_read;
     }
     if (!locate(vfs, path, &found, error)) {
+        note(vfs, path, NULL);
         return false;
     }
-    return found.archive ? fw_archive_read(found.archive, found.file, size_limit, bytes, error)
-                         : fw_os_read_file(found.os_path, size_limit, bytes, error);
+    was_read = found.archive ? fw_archive_read(found.archive, found.file, size_limit, bytes, error)
+                             : fw_os_read_file(found.os_path, size_limit, bytes, error);
+    if (was_read) {
+        note(vfs, path, found.archive ? NULL : bytes);
+    }
+    return was_read;
 }
 
 bool fw_vfs_read_text(fw_vfs *vfs, const char *path, size_t size_limit, fw_bytes *bytes, fw_error *error) {

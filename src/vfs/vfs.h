@@ -43,5 +43,11 @@ bool fw_vfs_write(fw_vfs *vfs, const char *path, const void *data, size_t size, 
 bool fw_vfs_user_path(fw_vfs *vfs, const char *path, char os_path[FW_OS_PATH_SIZE], fw_error *error);
 // A new file under the user folder, to append to. NULL on failure, and if it exists there.
 fw_os_stream *fw_vfs_create_stream(fw_vfs *vfs, const char *path, fw_error *error);
+// Files that are read or looked for from now on belong to the era that this gives.
+uint32_t fw_vfs_begin_era(fw_vfs *vfs);
+// Finds a loose file of that era or a later one that has appeared, or holds something else, since it was last asked
+// for. Each change is found once, by the second call after its writing has ended; a new file by the eighth.
+bool fw_vfs_find_change(fw_vfs *vfs, uint32_t era, char path[FW_VFS_PATH_SIZE]);
+
 // Prints the mounts, the strongest first.
 void fw_vfs_print_mounts(const fw_vfs *vfs);

@@ -128,7 +128,7 @@ static void the_tree_gives_the_same_bits_as_visiting_every_solid(void **state) {
     }
     build_fixture(&scene);
     fw_solids solids;
-    fw_solids_build(&solids, &scene.level, 0, false);
+    fw_solids_build(&solids, &scene.level, 0, false, false);
     for (int n = 0; n < 4000; n++) {
         fw_sweep sweep = random_sweep(&random, fw_v3(9000, 0, 0), 450);
         probe_shape kind = is_ray(&sweep) ? SHAPE_RAY : SHAPE_BOX;

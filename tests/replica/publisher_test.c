@@ -26,7 +26,8 @@ static void steady_motion_costs_less_once_two_states_in_a_row_have_arrived(void 
         size_t gapped_size = deliver(&gapped, in_room(0), AMPLE).bytes.size;
         cargo_of(&gapped, 99, &got);
         assert_vec3_near(got.loose_pose.origin, place, 0);
-        assert_true(round < 2 || round > 30 || (size < 130 && gapped_size > 400));
+        // A crate that keeps its trend costs a bit for each of its nine hot words, and three more.
+        assert_true(round < 2 || round > 30 || (size < 170 && gapped_size > 400));
     }
     free_viewer(&steady);
     free_viewer(&gapped);

@@ -1,4 +1,4 @@
-#include "render/generated_images.h"
+#include "formats/generated_images.h"
 
 #include "base/hash.h"
 #include "base/text.h"
