@@ -11,8 +11,6 @@ enum {
     LUXEL_BUDGET = 1 << 20,
 };
 
-#define USUAL_LUXEL_SIZE 16.0f
-
 static bool is_flat(const fw_vertex *vertices, uint32_t count) {
     for (uint32_t i = 1; i < count; i++) {
         fw_vec3 offset = fw_sub(vertices[i].position, vertices[0].position);
@@ -86,9 +84,6 @@ static fw_bounds flatten(fw_chart *chart, const fw_level *level, float (*places)
 }
 
 static void size_chart(fw_chart *chart, fw_bounds extent, float luxel_size) {
-    while (fw_max(extent.max.x - extent.min.x, extent.max.y - extent.min.y) / luxel_size > LARGEST_CHART - 3) {
-        luxel_size *= 2;
-    }
     uint32_t sides[2];
     for (int way = 0; way < 2; way++) {
         float low = floorf(fw_vec3_at(extent.min, way) / luxel_size),
@@ -101,17 +96,78 @@ static void size_chart(fw_chart *chart, fw_bounds extent, float luxel_size) {
     chart->height = sides[1];
 }
 
-// All texels grow alike until they fit the budget. The least chart, of four, is not counted, so that they always can.
-static void size_charts(fw_charts *charts, const fw_level *level, const fw_bounds *extents) {
+static int by_value(const void *first, const void *second) {
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+// The charts of one surface's parts, which stay together since it has one lightmap.
+typedef struct bundle {
+    fw_range charts;
+    uint32_t width, height;
+} bundle;
+
+typedef FW_ARRAY(bundle) bundle_list;
+
+// Places its charts on shelves, from its own corner. `order` has room for them all.
+static void arrange(bundle *self, fw_chart *charts, uint64_t *order) {
+    uint64_t area = 0;
+    uint32_t limit = 0, x = 0, top = 0;
+    for (uint32_t i = 0; i < self->charts.count; i++) {
+        uint32_t width = charts[i].width + 2 * FW_CHART_BORDER, height = charts[i].height + 2 * FW_CHART_BORDER;
+        order[i] = (uint64_t)(LARGEST_PAGE - height) << 32 | i;
+        area += (uint64_t)width * height;
+        limit = width > limit ? width : limit;
+    }
+    qsort(order, self->charts.count, sizeof *order, by_value);
+    limit = (uint32_t)fw_max((float)limit, 1.2f * sqrtf((float)area));
+    self->width = self->height = 0;
+    for (uint32_t i = 0; i < self->charts.count; i++) {
+        fw_chart *chart = &charts[(uint32_t)order[i]];
+        if (i == 0 || x + chart->width + 2 * FW_CHART_BORDER > limit) {
+            x = 0;
+            top = self->height;
+            self->height += chart->height + 2 * FW_CHART_BORDER;
+        }
+        chart->x = x + FW_CHART_BORDER;
+        chart->y = top + FW_CHART_BORDER;
+        x += chart->width + 2 * FW_CHART_BORDER;
+        self->width = x > self->width ? x : self->width;
+    }
+}
+
+// Gives its luxels, without the four of each least chart, so that any budget can be met.
+static uint64_t size_bundle(bundle *self, fw_chart *charts, const fw_bounds *extents, float luxel_size,
+                            uint64_t *order) {
+    for (int doublings = 0;; doublings++) {
+        uint64_t luxels = 0;
+        bool fits = true;
+        for (uint32_t i = 0; i < self->charts.count; i++) {
+            size_chart(&charts[i], extents[i], ldexpf(luxel_size, doublings));
+            luxels += (uint64_t)charts[i].width * charts[i].height - 4;
+            fits &= charts[i].width <= LARGEST_CHART && charts[i].height <= LARGEST_CHART;
+        }
+        if (fits) {
+            arrange(self, charts, order);
+        }
+        if (fits && self->width <= LARGEST_PAGE && self->height <= LARGEST_PAGE) {
+            return luxels;
+        }
+    }
+}
+
+// All texels grow alike until they fit the budget.
+static void size_charts(fw_charts *charts, bundle_list bundles, const fw_level *level, const fw_bounds *extents,
+                        uint64_t *order) {
     float scale = fw_key_number(level, level->entities.items, "_lightmapscale", 1);
-    float usual = fw_clamp(USUAL_LUXEL_SIZE * (scale > 0 ? scale : 1), 1, 1024), growth = 1;
+    float usual = fw_clamp(FW_USUAL_LUXEL_SIZE * (scale > 0 ? scale : 1), 1, 1024), growth = 1;
     for (int attempt = 0; attempt < 64; attempt++, growth *= attempt % 2 ? 1.5f : 4.0f / 3) {
         uint64_t luxels = 0;
-        for (uint32_t i = 0; i < charts->all.count; i++) {
-            fw_chart *chart = &charts->all.items[i];
-            float asked = level->surfaces.items[chart->surface].light_hints.luxel_size;
-            size_chart(chart, extents[i], (asked > 0 ? fw_clamp(asked, 1, 1024) : usual) * growth);
-            luxels += chart->width * chart->height - 4;
+        for (bundle *next = bundles.items; next < bundles.items + bundles.count; next++) {
+            fw_chart *first = &charts->all.items[next->charts.first];
+            float asked = level->surfaces.items[first->surface].light_hints.luxel_size;
+            luxels += size_bundle(next, first, extents + next->charts.first,
+                                  (asked > 0 ? fw_clamp(asked, 1, 1024) : usual) * growth, order);
         }
         if (luxels <= LUXEL_BUDGET) {
             return;
@@ -119,18 +175,12 @@ static void size_charts(fw_charts *charts, const fw_level *level, const fw_bound
     }
 }
 
-static int by_value(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 // On shelves, the tallest first.
-static void pack_charts(fw_charts *charts) {
-    uint64_t *order = FW_NEW_ARRAY(FW_MEM_BAKE, uint64_t, charts->all.count), area = 0;
+static void pack_bundles(fw_charts *charts, bundle_list bundles, uint64_t *order) {
+    uint64_t area = 0;
     charts->side = 16;
-    for (uint32_t i = 0; i < charts->all.count; i++) {
-        uint32_t width = charts->all.items[i].width + 2 * FW_CHART_BORDER,
-                 height = charts->all.items[i].height + 2 * FW_CHART_BORDER;
+    for (uint32_t i = 0; i < bundles.count; i++) {
+        uint32_t width = bundles.items[i].width, height = bundles.items[i].height;
         order[i] = (uint64_t)(LARGEST_PAGE - height) << 32 | i;
         area += (uint64_t)width * height;
         while (charts->side < LARGEST_PAGE &&
@@ -138,22 +188,22 @@ static void pack_charts(fw_charts *charts) {
             charts->side *= 2;
         }
     }
-    qsort(order, charts->all.count, sizeof *order, by_value);
+    qsort(order, bundles.count, sizeof *order, by_value);
     uint32_t x = charts->side, top = 0;
-    for (uint32_t i = 0; i < charts->all.count; i++) {
-        fw_chart *chart = &charts->all.items[(uint32_t)order[i]];
-        uint32_t width = chart->width + 2 * FW_CHART_BORDER, height = chart->height + 2 * FW_CHART_BORDER;
-        if (x + width > charts->side) {
+    for (uint32_t i = 0; i < bundles.count; i++) {
+        const bundle *next = &bundles.items[(uint32_t)order[i]];
+        if (x + next->width > charts->side) {
             uint32_t left_in_page = charts->side - charts->rows % charts->side;
             x = 0;
-            top = charts->rows + (height > left_in_page ? left_in_page : 0);
-            charts->rows = top + height;
+            top = charts->rows + (next->height > left_in_page ? left_in_page : 0);
+            charts->rows = top + next->height;
         }
-        chart->x = x + FW_CHART_BORDER;
-        chart->y = top + FW_CHART_BORDER;
-        x += width;
+        for (uint32_t chart = next->charts.first; chart < next->charts.first + next->charts.count; chart++) {
+            charts->all.items[chart].x += x;
+            charts->all.items[chart].y += top;
+        }
+        x += next->width;
     }
-    fw_free(order);
 }
 
 // A curved surface is stretched to end on texels, so that neighbours light their shared edge at the same points.
@@ -181,7 +231,8 @@ static void list_charts(fw_charts *charts, const fw_level *level, const fw_bake_
     }
 }
 
-bool fw_lay_out_charts(fw_charts *charts, const fw_level *level, const fw_bake_material *materials) {
+bool fw_lay_out_charts(fw_charts *charts, const fw_parts *parts, const fw_bake_material *materials) {
+    const fw_level *level = &parts->level;
     *charts = (fw_charts){.of_surface = FW_NEW_ARRAY(FW_MEM_BAKE, uint32_t, level->surfaces.count)};
     list_charts(charts, level, materials);
     uint32_t count = charts->all.count;
@@ -194,16 +245,24 @@ bool fw_lay_out_charts(fw_charts *charts, const fw_level *level, const fw_bake_m
     }
     charts->places = fw_alloc(FW_MEM_BAKE, level->vertices.count * sizeof *charts->places);
     fw_bounds *extents = FW_NEW_ARRAY(FW_MEM_BAKE, fw_bounds, count);
+    uint64_t *order = FW_NEW_ARRAY(FW_MEM_BAKE, uint64_t, count);
+    bundle_list bundles = {0};
     for (uint32_t i = 0; i < count; i++) {
         fw_chart *chart = &charts->all.items[i];
+        if (i == 0 || parts->owners[chart->surface] != parts->owners[chart[-1].surface]) {
+            fw_array_push(&bundles, FW_MEM_BAKE, (bundle){.charts.first = i});
+        }
+        bundles.items[bundles.count - 1].charts.count++;
         extents[i] = flatten(chart, level, charts->places + level->surfaces.items[chart->surface].vertices.first);
     }
-    size_charts(charts, level, extents);
+    size_charts(charts, bundles, level, extents, order);
     for (uint32_t i = 0; i < count; i++) {
         count_in_texels(charts, level, &charts->all.items[i], extents[i]);
     }
     fw_free(extents);
-    pack_charts(charts);
+    pack_bundles(charts, bundles, order);
+    fw_array_free(&bundles);
+    fw_free(order);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bake/materials.h"
+#include "bake/parts.h"
 
 enum {
     FW_CHART_BORDER = 1, // Texels around a chart, which repeat its edge
@@ -28,7 +29,7 @@ typedef struct fw_charts {
 } fw_charts;
 
 // False if the level has nothing to light, or with a warning too much.
-bool fw_lay_out_charts(fw_charts *charts, const fw_level *level, const fw_bake_material *materials);
+bool fw_lay_out_charts(fw_charts *charts, const fw_parts *parts, const fw_bake_material *materials);
 void fw_charts_free(fw_charts *charts);
 
 static inline size_t fw_chart_texel(const fw_charts *charts, const fw_chart *chart, uint32_t x, uint32_t y) {

@@ -192,8 +192,9 @@ static void spread_spots(receiver *self, const fw_luxel *luxel) {
     int count = 0;
     for (int i = 0; i < 8 && self->quality.most_rays > 1; i++) {
         if (luxel->open >> ways[i] & 1) {
-            fw_vec3 offset = fw_sub(self->solver->luxels.items[luxel->neighbours[ways[i]]].position, luxel->position);
-            offset = fw_add_scaled(offset, luxel->normal, fw_max(-fw_dot(offset, luxel->normal), 0));
+            const fw_luxel *other = &self->solver->luxels.items[luxel->neighbours[ways[i]]];
+            fw_vec3 offset = fw_add_scaled(fw_sub(other->position, luxel->position), luxel->normal,
+                                           2 * fw_bulge_between(luxel, other));
             self->spots[count++] = fw_add_scaled(luxel->position, offset, i < 4 ? 0.45f : 0.35f);
         }
     }

@@ -28,11 +28,9 @@ static fw_vec3 own_light(const fw_solver *solver, uint32_t luxel) {
 static bool settle(const fw_solver *solver, uint32_t index, fw_vec3 *light) {
     const fw_luxel *luxel = &solver->luxels.items[index];
     *light = luxel->is_buried ? fw_grey(INFINITY) : own_light(solver, index);
-    // The straight neighbours say enough, unless the wall only cuts a corner.
-    unsigned sides = luxel->walled | (luxel->is_buried ? luxel->open : 0);
+    unsigned sides = luxel->walled;
     for (int way = 0; sides && way < 8; way++) {
-        bool is_implied = way % 2 && sides & (1u << (way - 1) | 1u << (way + 1) % 8);
-        if (sides >> way & 1 && !is_implied) {
+        if (sides >> way & 1) {
             *light = fw_darker(*light, own_light(solver, luxel->neighbours[way]));
         }
     }

@@ -13,6 +13,9 @@ enum {
 #define SOURCE_GLOW (8.0f / 255)
 #define QUAKE2_GLOW (1.0f / 256)
 
+// As compiled maps show it.
+#define SKY_GLOW_SHARE 0.6f
+
 #define SMALLEST_PANEL_SIDE 96.0f
 #define PANEL_LIFT 0.25f
 
@@ -20,7 +23,7 @@ static fw_vec3 glow_of(const fw_lights *lights, const fw_surface *surface, const
     float strength =
         material->glow * (material->is_scripted ? QUAKE3_GLOW : SOURCE_GLOW) + surface->light_hints.glow * QUAKE2_GLOW;
     if (material->is_sky) {
-        strength += fw_clamp(material->light.sky_strength, 0, 1e6f) * QUAKE3_SKY_LIGHT;
+        strength = strength * SKY_GLOW_SHARE + fw_clamp(material->light.sky_strength, 0, 1e6f) * QUAKE3_SKY_LIGHT;
     }
     if (strength <= 0) {
         return fw_grey(0);

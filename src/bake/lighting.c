@@ -16,6 +16,7 @@ typedef struct lit_level {
 struct fw_lighting {
     fw_lighting_desc desc;
     fw_arena arena;
+    fw_parts parts;
     fw_level pattern; // The level with lightmap coordinates, but no lightmaps
     lit_level *current, *previous;
     uint64_t key, colors;
@@ -34,14 +35,12 @@ static uint32_t page_height(const fw_charts *charts, uint32_t page) {
 }
 
 static void make_pattern(fw_lighting *self) {
-    const fw_level *level = self->desc.level;
+    const fw_level *level = &self->parts.level;
     const fw_charts *charts = &self->solver.charts;
-    fw_vertex *vertices = fw_arena_alloc(&self->arena, level->vertices.count * sizeof *vertices);
-    fw_surface *surfaces = fw_arena_alloc(&self->arena, level->surfaces.count * sizeof *surfaces);
-    memcpy(surfaces, level->surfaces.items, level->surfaces.count * sizeof *surfaces);
+    fw_vertex *vertices = level->vertices.items;
+    fw_surface *surfaces = level->surfaces.items;
     for (uint32_t i = 0; i < level->vertices.count; i++) {
-        vertices[i] = level->vertices.items[i];
-        const uint8_t *shade = level->vertices.items[i].color;
+        const uint8_t *shade = vertices[i].color;
         fw_store_light(fw_scale(fw_v3(shade[0], shade[1], shade[2]), level->light_scale / 255), vertices[i].color);
     }
     for (uint32_t i = 0; i < charts->all.count; i++) {
@@ -56,9 +55,7 @@ static void make_pattern(fw_lighting *self) {
                     (float)page_height(charts, surface->lightmap);
         }
     }
-    self->pattern = *level;
-    self->pattern.vertices.items = vertices;
-    self->pattern.surfaces.items = surfaces;
+    self->pattern = fw_join_parts(&self->parts, self->desc.level, &self->arena);
     self->pattern.light_scale = FW_BAKED_LIGHT_SCALE;
 }
 
@@ -97,7 +94,7 @@ static void paint_shade(const fw_lighting *self, fw_baked_light light) {
     const fw_charts *charts = &self->solver.charts;
     for (uint32_t i = 0; i < charts->all.count; i++) {
         const fw_chart *chart = &charts->all.items[i];
-        fw_range vertices = self->pattern.surfaces.items[chart->surface].vertices;
+        fw_range vertices = self->parts.level.surfaces.items[chart->surface].vertices;
         uint8_t shade = self->pattern.vertices.items[vertices.first + vertices.count / 2].color[0];
         size_t corner = fw_chart_texel(charts, chart, 0, 0) - (size_t)FW_CHART_BORDER * (charts->side + 1);
         for (size_t y = 0; y < chart->height + 2 * FW_CHART_BORDER; y++) {
@@ -123,7 +120,7 @@ static uint64_t hash_material(const fw_lighting *self, uint32_t index) {
 // Of the shapes that take or stop light. Triggers, clips and the alignment of textures are not among them.
 static uint64_t hash_model(const fw_lighting *self, uint64_t hash, const fw_model *model, bool casts_shadows,
                            const uint64_t *materials) {
-    const fw_level *level = self->desc.level;
+    const fw_level *level = &self->parts.level;
     for (uint32_t i = model->surfaces.first; i < model->surfaces.first + model->surfaces.count; i++) {
         const fw_surface *surface = &level->surfaces.items[i];
         hash = HASH_ARRAY(HASH_ARRAY(hash, &materials[surface->material], 1), &surface->light_hints, 1);
@@ -146,7 +143,7 @@ static uint64_t hash_model(const fw_lighting *self, uint64_t hash, const fw_mode
 
 // Of all that the light depends on, but for the colours of images, which are slow to find.
 static uint64_t hash_scene(const fw_lighting *self) {
-    const fw_level *level = self->desc.level;
+    const fw_level *level = &self->parts.level;
     const fw_solver *solver = &self->solver;
     uint64_t *materials = FW_NEW_ARRAY(FW_MEM_BAKE, uint64_t, level->materials.count);
     for (uint32_t i = 0; i < level->materials.count; i++) {
@@ -267,14 +264,17 @@ fw_lighting *fw_lighting_start(const fw_lighting_desc *desc) {
     self->desc = *desc;
     self->arena.tag = FW_MEM_BAKE;
     fw_solver *solver = &self->solver;
-    solver->level = level;
+    solver->level = &self->parts.level;
     solver->vfs = desc->vfs;
     solver->eye = desc->eye;
     solver->publish = take_light;
     solver->user = self;
     solver->materials = fw_describe_bake_materials(level, desc->vfs, &self->arena);
-    if (!fw_read_lights(&solver->lights, level, solver->materials) ||
-        !fw_lay_out_charts(&solver->charts, level, solver->materials)) {
+    bool has_lights = fw_read_lights(&solver->lights, level, solver->materials);
+    if (has_lights) {
+        self->parts = fw_split_into_parts(level, FW_CHART_LIMIT, &self->arena);
+    }
+    if (!has_lights || !fw_lay_out_charts(&solver->charts, &self->parts, solver->materials)) {
         fw_lighting_stop(self);
         return NULL;
     }

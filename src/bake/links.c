@@ -34,8 +34,7 @@ static void look_round(const fw_solver *solver, fw_luxel *luxel) {
             continue;
         }
         const fw_luxel *other = &solver->luxels.items[luxel->neighbours[way]];
-        // Above a curved surface, whose bulge between the two is no wall.
-        float rise = fw_distance(luxel->normal, other->normal) * fw_distance(luxel->position, other->position) / 2;
+        float rise = fw_bulge_between(luxel, other);
         fw_vec3 here = fw_add_scaled(luxel->position, luxel->normal, rise),
                 there = fw_add_scaled(other->position, other->normal, rise);
         if (!fw_rays_block(&solver->rays, here, there)) {

@@ -26,6 +26,11 @@ typedef struct fw_luxel {
     bool is_buried;
 } fw_luxel;
 
+// How far a curved surface may rise above the line between two neighbours.
+static inline float fw_bulge_between(const fw_luxel *a, const fw_luxel *b) {
+    return fw_distance(a->normal, b->normal) * fw_distance(a->position, b->position) / 2;
+}
+
 // Luxels that are close together.
 typedef struct fw_luxel_block {
     fw_range luxels; // In `order`

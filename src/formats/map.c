@@ -1,4 +1,5 @@
 // Uncompiled .map files: standard, Valve 220 and brush-primitive faces, and patches.
+#include "base/text.h"
 #include "formats/entity_text.h"
 #include "formats/level_file.h"
 #include "formats/map_flags.h"
@@ -193,6 +194,24 @@ static void read_shape(parser *self, uint32_t entity) {
     fw_lex_expect(lexer, '}');
 }
 
+// A group's key would be lost when it joins the world.
+static void pass_on_lightmap_scales(fw_draft *draft) {
+    const fw_level *level = draft->level;
+    float scale = 0;
+    for (uint32_t i = 0; i < draft->shapes.count; i++) {
+        const fw_draft_shape *shape = &draft->shapes.items[i];
+        if ((i == 0 || shape->entity != shape[-1].entity) &&
+            !fw_parse_floats(fw_level_value(level, &level->entities.items[shape->entity], "_lightmapscale", ""), &scale,
+                             1)) {
+            scale = 0;
+        }
+        for (uint32_t face = 0; scale > 0 && face < shape->faces.count; face++) {
+            draft->faces.items[shape->faces.first + face].light_hints.luxel_size =
+                FW_USUAL_LUXEL_SIZE * fw_min(scale, 64);
+        }
+    }
+}
+
 static void read_entity(parser *self) {
     fw_lexer *lexer = &self->lexer;
     fw_level *level = self->draft.level;
@@ -221,6 +240,7 @@ fw_level *fw_read_map_among(fw_vfs *vfs, const char *path, const char *text, fw_
         read_entity(&self);
     } while (fw_lex_peek(&self.lexer));
     fw_apply_shader_roles(vfs, &self.draft);
+    pass_on_lightmap_scales(&self.draft);
     fw_apply_vmt_roles(vfs, &self.draft);
     bool read = !self.lexer.failed && fw_draft_compile(&self.draft, error);
     fw_draft_free(&self.draft);

@@ -55,6 +55,8 @@ typedef struct fw_vertex {
     uint8_t color[4]; // Vertex lighting, on the lightmaps' scale, and alpha
 } fw_vertex;
 
+#define FW_USUAL_LUXEL_SIZE 16.0f
+
 // What an uncompiled level asks of the light baker for a surface. Zero is the default.
 typedef struct fw_light_hints {
     float luxel_size; // Units from one lightmap texel to the next

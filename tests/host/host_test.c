@@ -318,6 +318,26 @@ static void the_window_and_its_console_work_beside_the_servers_thread(void **sta
     assert_contains(run(r, "screenshot"), ".png");
 }
 
+static void a_map_is_lit_while_it_is_played_and_may_be_left_at_any_time(void **state) {
+    rig *r = *state;
+    char text[2048];
+    fw_format(text, sizeof text, "{ \"classname\" \"worldspawn\" \"_lightmapscale\" \"16\" \"_sunlight\" \"99\"%s",
+              strstr(floor_map, "\n{\n("));
+    write_text_file(r->folder, "maps/sunny.map", text);
+    assert_contains(run(r, "bake_status"), "nothing to bake");
+    run(r, "map sunny");
+    run(r, "map floor");
+    run(r, "map sunny");
+    for (int frames = 0; !strstr(run(r, "bake_status"), "100%"); frames++) {
+        assert_in_range(frames, 0, 5000);
+    }
+    assert_contains(run(r, "screenshot"), ".png");
+    run(r, "bake_light 2; map sunny");
+    assert_contains(run(r, "bake_status"), "stored, 100%");
+    run(r, "bake_light 0; map sunny");
+    assert_contains(run(r, "bake_status"), "bake_light is 0");
+}
+
 int main(void) {
     setenv("SDL_VIDEODRIVER", "offscreen", 1);
     const struct CMUnitTest tests[] = {
@@ -332,6 +352,7 @@ int main(void) {
         HOST_TEST(the_menu_opens_on_resume_and_works_without_a_mouse),
         HOST_TEST(a_gamepad_may_come_and_go),
         HOST_TEST(a_screenshot_between_map_and_quit_shows_the_new_map),
+        HOST_TEST(a_map_is_lit_while_it_is_played_and_may_be_left_at_any_time),
         HOST_TEST(frames_allocate_nothing_for_the_ui),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

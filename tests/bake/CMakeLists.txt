@@ -1,0 +1,1 @@
+flywheel_tests(flywheel_bake)
