@@ -8,6 +8,11 @@ function(flywheel_program name front)
 endfunction()
 
 flywheel_program(flywheel-server flywheel::server)
+add_executable(flywheel-bake bake.c)
+flywheel_own_code(flywheel-bake)
+target_link_libraries(flywheel-bake PRIVATE flywheel_engine)
+add_dependencies(programs flywheel-bake)
+
 if(FLYWHEEL_CLIENT)
   flywheel_program(flywheel flywheel::client)
 endif()

@@ -2,7 +2,7 @@
 #include "bake/stored_visibility.h"
 #include "lit_map.h"
 
-// The map that the samples were baked from.
+// The same as samples/room.map, which the samples were baked from.
 static lit_map small_room(void) {
     lit_map map = {0};
     add_keys(&map.world, "'_lightmapscale' '2'");
@@ -131,7 +131,8 @@ static void the_cache_drops_its_oldest_files(void **state) {
     (void)state;
     lit_map map = small_room();
     map.user = scratch_folder();
-    const char *const names[] = {"cache/light/a.light", "cache/light/b.light", "cache/light/c.light", "cache/light/notes.txt"};
+    const char *const names[] = {"cache/light/a.light", "cache/light/b.light", "cache/light/c.light",
+                                 "cache/light/notes.txt"};
     for (size_t i = 0; i < FW_COUNT(names); i++) {
         write_text_file(map.user, names[i], "0123456789");
     }
@@ -153,13 +154,15 @@ static void ship_sample(const lit_map *map, const char *sample, const char *name
     fw_free(file.data);
 }
 
-static void light_of_version_1_is_taken_from_beside_the_map(void **state) {
+static void files_of_version_1_are_taken_from_beside_the_map(void **state) {
     (void)state;
     lit_map map = small_room();
     load_lit_map(&map);
+    ship_sample(&map, "version1.visibility", "maps/test.visibility");
     ship_sample(&map, "version1.light", "maps/test.light");
     assert_true(was_stored(&map));
-    assert_vec3_near(light_on(&map, fw_v3(0, 0, 0), fw_v3(0, 0, 1)), fw_v3(0.58f, 0.29f, 0), 0.06);
+    assert_non_null(map.level->visibility.rows);
+    assert_vec3_near(light_on(&map, fw_v3(0, 0, 0), fw_v3(0, 0, 1)), fw_v3(0.635f, 0.314f, 0), 0.005);
     capture_log();
     add_point_entity(&map, "light", "'origin' '9 9 9'");
     assert_false(was_stored(&map));
@@ -208,7 +211,7 @@ int main(void) {
         cmocka_unit_test(the_cache_is_used_until_something_that_the_light_depends_on_changes),
         cmocka_unit_test(a_damaged_cache_is_rebuilt_with_one_message),
         cmocka_unit_test(the_cache_drops_its_oldest_files),
-        cmocka_unit_test(light_of_version_1_is_taken_from_beside_the_map),
+        cmocka_unit_test(files_of_version_1_are_taken_from_beside_the_map),
         cmocka_unit_test(stored_visibility_is_checked_and_used_while_the_geometry_is_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -25,7 +25,7 @@ static void no_light_passes_a_wall_one_unit_thick(void **state) {
             assert_near(light_on(&map, fw_v3(x + 1, along, 95 - (float)(step % 25) * 3.9f), fw_v3(1, 0, 0)).x, 0,
                         0.004);
         }
-        assert_true(floor_light(&map, x - 32, 0) > 1.5f);
+        assert_true(floor_light(&map, x - 0.01f, 0) > 1.5f);
         free_lit_map(&map);
     }
 }

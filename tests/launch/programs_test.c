@@ -190,6 +190,31 @@ static void the_server_has_no_player_and_links_no_device_library(void **state) {
     }
 }
 
+#define BAKE TEST_BIN_DIR "/flywheel-bake"
+
+static void the_baker_writes_beside_the_map_and_links_no_device_library(void **state) {
+    (void)state;
+    new_home();
+    assert_int_equal(run("mkdir -p game/maps && cp '" TEST_SOURCE_DIR "/tests/bake/samples/room.map' game/maps"), 0);
+    assert_int_equal(run(BAKE " game/maps/room.map"), 0);
+    assert_contains(output.items, "light: 100%\n");
+    assert_contains(output.items, "visibility: 100%\n");
+    assert_lacks(output.items, "\r");
+    assert_int_equal(run(BAKE " --content game --output out --threads 3 room && ls game/maps/room.visibility && cmp "
+                              "out/maps/room.light game/maps/room.light"),
+                     0);
+    assert_int_equal(run("echo x > game/maps/room.visibility && " SERVER
+                         " --headless 1 --port 0 --bind ::1 --content game +map room"),
+                     0);
+    assert_contains(output.items, "maps/room.visibility: is damaged");
+    assert_int_equal(run(BAKE " --threads 0 room"), 2);
+    assert_int_equal(run(BAKE " nowhere"), 1);
+    assert_contains(output.items, "maps/nowhere.map");
+    assert_int_equal(run("ldd " BAKE), 0);
+    assert_lacks(output.items, "SDL");
+    assert_lacks(output.items, "epoxy");
+}
+
 static void crash(fw_engine *engine) {
     (void)engine;
     fw_print("famous last words");
@@ -240,6 +265,7 @@ int main(void) {
         cmocka_unit_test(piped_commands_may_have_a_byte_order_mark_and_crlf),
         cmocka_unit_test(a_termination_signal_stops_it_in_good_order),
         cmocka_unit_test(the_server_has_no_player_and_links_no_device_library),
+        cmocka_unit_test(the_baker_writes_beside_the_map_and_links_no_device_library),
         cmocka_unit_test(a_crash_leaves_a_log_with_a_backtrace_and_the_last_lines),
         cmocka_unit_test(the_entity_reference_in_the_docs_is_current),
     };
