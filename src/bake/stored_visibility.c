@@ -32,6 +32,7 @@ static uint64_t hash_geometry(const fw_level *level) {
             hash = fw_hash_file(hash ^ materials[own->material], (const uint8_t *)&own->plane, sizeof own->plane);
         }
     }
+    hash = fw_hash_bytes(hash, level->occluders.items, level->occluders.count * sizeof *level->occluders.items);
     for (uint32_t i = world->surfaces.first; i < world->surfaces.first + world->surfaces.count; i++) {
         const fw_surface *surface = &level->surfaces.items[i];
         hash = fw_hash_value(hash, materials[surface->material]);

@@ -115,7 +115,9 @@ fw_texture_role fw_texture_role_of(const char *name) {
             return (fw_texture_role){.contents = tools[i].contents,
                                      .surface_flags = tools[i].surface_flags | FW_SURFACE_NO_DRAW,
                                      .marks_origin = fw_name_equal(base, "origin"),
-                                     .is_see_through = is_invisible_barrier(base)};
+                                     .is_see_through = is_invisible_barrier(base),
+                                     .makes_hollow = fw_name_starts_with(name, "common/") &&
+                                                     tools[i].contents & ~(uint32_t)FW_CONTENTS_SOLID};
         }
     }
     uint32_t liquid = liquid_of(name, base);
