@@ -36,7 +36,7 @@ static const fw_entity_state full_entity = {
     {{1, 2, 3}, {45, 270, -720}}, true, {1, {2, -3, 4}}, {5.1f, 6, 7},
     {INT64_C(1) << 40, 5, {{6.1f, 7, 8}, {9, 1, 2}}, {{3, 4, 5}, {6, 7, 8}}, FW_TRAJECTORY_SWING},
     true, true, 3, 4, {5, 6}, {7, 8}, {9, 1}, "models/a", 2, {{-3, -4, -5.1f}, {6, 7, 8}}, 2, true, {1, 2, 3, 4}, -5,
-    true, 1.1f, 2, 3};
+    true, 1.1f, 2, 3, 4};
 static const fw_player_state full_player = {
     {1, 2, 3}, 180, -45, 4, 5, 6, true, true, true, true, 7, {8, 9}, "models/b", {1, 2, 3, 4}, 5, {6, 7}, {8, 9, 1}, 1};
 static const fw_projectile_state full_projectile = {{{1.1f, 2, 3}, {4, 5, 6}}, {7, 8, 9}, 1, 2, {3, 4}, "models/c"};
