@@ -171,7 +171,10 @@ static void receive_all(receiver *self, const shortlist *list) {
     }
     // Picks that are evenly spaced along the sum of the chances.
     const choice *weak = list->weak.items;
-    float total = list->weak.count ? weak[list->weak.count - 1].reached : 0, step = fw_max(1, total / WEAK_PICK_LIMIT);
+    if (list->weak.count == 0) {
+        return;
+    }
+    float total = weak[list->weak.count - 1].reached, step = fw_max(1, total / WEAK_PICK_LIMIT);
     float start = fw_random_share(&self->random);
     for (uint32_t pick = 0, low = 0; ((float)pick + start) * step < total; pick++) {
         for (uint32_t high = list->weak.count - 1; low < high;) {

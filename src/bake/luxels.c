@@ -106,7 +106,7 @@ static void sample_triangle(placer *self, const fw_chart *chart, const triangle 
     for (uint32_t y = (uint32_t)box.min.y; y <= bottom; y++) {
         for (uint32_t x = (uint32_t)box.min.x; x <= right; x++) {
             sample *best = &self->samples.items[y * chart->width + x];
-            float shares[3];
+            float shares[3] = {0};
             float miss =
                 best->miss > 0 ? nearest_shares(shape->places, fw_v3((float)x, (float)y, 0), shares) : INFINITY;
             if (miss < best->miss) {
