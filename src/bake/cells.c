@@ -134,7 +134,7 @@ static int32_t cut_front(cutter *self, fw_range walls, fw_dplane plane, int dept
 static int32_t cut(cutter *self, fw_range walls, int depth) {
     fw_cells *cells = self->cells;
     self->is_over_limit |= walls.count > 0 && cells->nodes.count + 1 >= self->most_cells;
-    if (walls.count == 0 || depth == MAX_DEPTH || self->is_over_limit) {
+    if (walls.count == 0 || !self->walls.items || depth == MAX_DEPTH || self->is_over_limit) {
         fw_array_push(&cells->cells, FW_MEM_BAKE, (fw_cell){.is_uniform = walls.count == 0});
         return ~(int32_t)(cells->cells.count - 1);
     }

@@ -11,7 +11,7 @@ enum {
     OUTSIDE = 0, // The leaf and the cluster beyond the level's bounds, which sees and is seen by all
 };
 
-#define USUAL_MOST_STEPS UINT64_C(1000000000)
+#define USUAL_MOST_STEPS UINT64_C(400000000)
 #define NEAR_ENTITY 1.0f
 #define NEAR_SURFACE 0.25f
 #define SHARE_OF_CUTTING 0.05f

@@ -136,7 +136,7 @@ void fw_apply_shader_roles(fw_vfs *vfs, fw_draft *draft) {
         draft->roles.items[i] = role;
         level->materials.items[i].surface_flags = role.surface_flags;
         if (role.contents != named.contents || role.surface_flags != named.surface_flags) {
-            uint32_t change[] = {i, role.contents, role.surface_flags};
+            uint64_t change = (uint64_t)i << 48 | (uint64_t)role.contents << 32 | role.surface_flags;
             level->checksum = fw_hash_value(level->checksum, change);
         }
     }

@@ -7,6 +7,7 @@
 static void add_visibility(fw_level *level, fw_visibility_options options) {
     fw_visibility visibility;
     assert_true(fw_compute_visibility(level, &options, &level->arena, &visibility));
+    fw_visibility_free(&level->visibility);
     level->visibility = visibility;
 }
 
@@ -178,7 +179,7 @@ static void real_maps_hide_much_and_nothing_in_sight(void **state) {
 
 static void only_opaque_structural_brushes_hide(void **state) {
     (void)state;
-#define HALL(wall, entities) WORLD(BOX(-512, -512, -16, 512, 512, 0) wall) entities
+#define HALL(wall, ...) WORLD(BOX(-512, -512, -16, 512, 512, 0) wall) __VA_ARGS__
 #define ACROSS(texture) BOX_OF(texture, -8, -512, 0, 8, 512, 512)
 #define ROOF BOX(-512, -512, 128, 512, 512, 144) BOX(-512, -512, 0, 512, -500, 128) BOX(-512, 500, 0, 512, 512, 128)
     static const char *const maps[] = {HALL(ROOF ACROSS("a"), ""),
