@@ -112,8 +112,8 @@ static uint64_t hash_material(const fw_lighting *self, uint32_t index) {
     for (const char *c = self->desc.level->materials.items[index].name; *c; c++) {
         hash = fw_hash_byte(hash, (uint8_t)fw_lower(*c));
     }
-    const float facts[] = {material->is_scripted, material->is_sky, material->is_lit, material->is_opaque, material->glow,
-                           material->light.sky_strength};
+    const float facts[] = {material->is_scripted, material->is_sky, material->is_lit,
+                           material->is_opaque,   material->glow,   material->light.sky_strength};
     return HASH_ARRAY(hash, facts, FW_COUNT(facts));
 }
 

@@ -158,8 +158,9 @@ bool fw_demo_file_open(fw_demo_file *file, fw_bytes bytes, fw_error *error) {
     }
     file->flaw = list_chunks(file, &in);
     if (file->chunks.count == 0) {
-        return file->flaw ? fw_fail(error, "it is %s at byte %zu, before its first frame", file->flaw, file->flaw_offset)
-                          : fw_fail(error, "it has no frames");
+        return file->flaw
+                   ? fw_fail(error, "it is %s at byte %zu, before its first frame", file->flaw, file->flaw_offset)
+                   : fw_fail(error, "it has no frames");
     }
     return true;
 }

@@ -1,6 +1,6 @@
 // With `developer` on, a file that the running map uses is loaded again when it is saved.
-#include "engine/internal.h"
 #include "bake/stored_visibility.h"
+#include "engine/internal.h"
 #include "formats/material_check.h"
 #include "formats/model.h"
 

@@ -152,7 +152,7 @@ static bool run_import(import *run, fw_error *error) {
 
 bool fw_import_model(fw_vfs *vfs, fw_bytes file, fw_model_data *model, fw_error *error) {
     const char *slash = strrchr(model->path, '/');
-    import run = {{open_named, close_file, NULL}, vfs, model, slash ? slash + 1 : model->path, file, .size = file.size};
+import run = {{open_named, close_file, NULL }, vfs, model, slash ? slash + 1 :model->path, file, .size = file.size };
     bool is_read = run_import(&run, error) || fw_fail(error, "%s: %s", model->path, error->message);
     for (uint32_t i = 0; i < run.others.count; i++) {
         fw_free(run.others.items[i].bytes.data);

@@ -39,7 +39,8 @@ static const struct aiMaterialProperty *find_property(const struct aiMaterial *m
 // Leaves the values as they are if the material lacks them.
 static void read_shares(const struct aiMaterial *material, const char *key, float *values, unsigned count) {
     const struct aiMaterialProperty *property = find_property(material, key, 0);
-    for (unsigned i = 0; property && property->mType == aiPTI_Float && i < count && i < property->mDataLength / 4; i++) {
+    for (unsigned i = 0; property && property->mType == aiPTI_Float && i < count && i < property->mDataLength / 4;
+         i++) {
         memcpy(&values[i], property->mData + sizeof(float) * i, sizeof(float));
         values[i] = values[i] > 0 ? fw_min(values[i], 1) : 0;
     }

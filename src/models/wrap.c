@@ -88,7 +88,8 @@ static void thicken(wrapping *run, const fw_dvec3 corners[4], int known) {
         return;
     }
     for (int i = 0; i < 16; i++) {
-        add_point(run, fw_dadd_scaled(corners[i / 8], (fw_dvec3){i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1}, half));
+        add_point(run,
+                  fw_dadd_scaled(corners[i / 8], (fw_dvec3){i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1}, half));
     }
 }
 

@@ -33,7 +33,8 @@ static void each_dialect_fades_by_its_own_rule(void **state) {
         {"'_lighting' 'quake3'", "'light' '100'", 0.718f, 0.718f * 0.64f * 0.8f},
         {"", "'_light' '255 255 255 200'", 0.715f, 0.528f},
         {"", "'_light' '255 255 255 200' '_quadratic_attn' '0' '_constant_attn' '1'", 0.895f, 0.809f},
-        {"", "'_light' '255 255 255 255' '_fifty_percent_distance' '128' '_zero_percent_distance' '512'", 0.73f, 0.586f},
+        {"", "'_light' '255 255 255 255' '_fifty_percent_distance' '128' '_zero_percent_distance' '512'", 0.73f,
+         0.586f},
     };
     for (size_t i = 0; i < FW_COUNT(cases); i++) {
         lit_map map = open_floor(cases[i].world);
@@ -53,7 +54,8 @@ static void a_spot_lights_only_its_cone_however_it_is_aimed(void **state) {
         {"", "light", "'origin' '0 0 128' 'target' 'aim' 'light' '400'"},
         {"", "light", "'origin' '0 0 128' 'mangle' '90 -45 0' 'light' '400'"},
         {"'_lighting' 'quake3'", "light", "'origin' '0 0 128' 'target' 'aim'"},
-        {"", "light_spot", "'origin' '0 0 128' 'angles' '0 90 0' 'pitch' '-45' '_light' '255 255 255 400' '_cone' '25'"},
+        {"", "light_spot",
+         "'origin' '0 0 128' 'angles' '0 90 0' 'pitch' '-45' '_light' '255 255 255 400' '_cone' '25'"},
     };
     for (size_t i = 0; i < FW_COUNT(spots); i++) {
         lit_map map = open_floor(spots[i][0]);
@@ -71,9 +73,11 @@ static void the_sun_shines_through_sky_and_casts_shadows_that_the_sky_fills(void
     for (int dialect = 0; dialect < 3; dialect++) {
         lit_map map = open_floor(dialect == 0 ? "'_sunlight' '200' '_sun_mangle' '0 -45 0' '_sunlight2' '60'" : "");
         if (dialect == 1) {
-            add_point_entity(&map, "light_environment", "'_light' '255 255 255 300' '_ambient' '255 255 255 12' 'pitch' '-45'");
+            add_point_entity(&map, "light_environment",
+                             "'_light' '255 255 255 300' '_ambient' '255 255 255 12' 'pitch' '-45'");
         } else if (dialect == 2) {
-            add_content(&map, "scripts/a.shader", "textures/sky1\n{\nq3map_sun 1 .9 .8 70 180 45\nq3map_skylight 20 4\n}\n");
+            add_content(&map, "scripts/a.shader",
+                        "textures/sky1\n{\nq3map_sun 1 .9 .8 70 180 45\nq3map_skylight 20 4\n}\n");
         }
         add_world_box(&map, fw_v3(-1024, -1024, 300), fw_v3(1024, 1024, 316), "sky1");
         add_world_box(&map, fw_v3(-160, -32, 120), fw_v3(-96, 32, 128), "stone");
@@ -90,7 +94,9 @@ static void a_larger_lamp_casts_a_softer_shadow(void **state) {
     for (int soft = 0; soft < 2; soft++) {
         lit_map map = open_floor("'_lightmapscale' '0.5'");
         add_world_box(&map, fw_v3(0, -256, 96), fw_v3(256, 256, 100), "stone");
-        add_point_entity(&map, "light", soft ? "'origin' '0 0 200' 'delay' '3' '_deviance' '90'" : "'origin' '0 0 200' 'delay' '3' '_deviance' '0'");
+        add_point_entity(&map, "light",
+                         soft ? "'origin' '0 0 200' 'delay' '3' '_deviance' '90'"
+                              : "'origin' '0 0 200' 'delay' '3' '_deviance' '0'");
         bake_map(&map);
         inside[soft] = floor_light(&map, 24, 0) + floor_light(&map, 24, 32) + floor_light(&map, 24, -32);
         assert_true(floor_light(&map, 160, 0) < 0.05f && floor_light(&map, -120, 0) > 1);
@@ -105,11 +111,13 @@ static void glowing_surfaces_light_what_faces_them_in_their_own_colour(void **st
         lit_map map = open_floor("");
         add_texture(&map, "panel", (uint8_t[]){0, 200, 0});
         if (dialect == 1) {
-            add_content(&map, "scripts/a.shader", "textures/panel\n{\nq3map_surfacelight 400\n{\nmap textures/panel\n}\n}\n");
+            add_content(&map, "scripts/a.shader",
+                        "textures/panel\n{\nq3map_surfacelight 400\n{\nmap textures/panel\n}\n}\n");
         } else if (dialect == 2) {
             add_content(&map, "lights.rad", "panel 0 255 0 150\n");
         }
-        add_world_box(&map, fw_v3(-32, -32, 96), fw_v3(32, 32, 97), dialect == 0 ? "panel 0 0 0 1 1 0 1 1200" : "panel");
+        add_world_box(&map, fw_v3(-32, -32, 96), fw_v3(32, 32, 97),
+                      dialect == 0 ? "panel 0 0 0 1 1 0 1 1200" : "panel");
         bake_map(&map);
         // The square fills 0.123 of the view from below its middle.
         assert_vec3_near(light_on(&map, fw_v3(0, 0, 0), up), fw_v3(0, 4.7f * 0.123f, 0), 0.05);
@@ -135,8 +143,9 @@ static void only_what_is_opaque_casts_a_shadow(void **state) {
     const struct {
         const char *texture, *entity;
         bool casts;
-    } cases[] = {{"stone", NULL, true},  {"nodraw", NULL, true}, {"blocklight", NULL, true}, {"clip", NULL, false}, {"invisible", NULL, false},
-                 {"water", NULL, false}, {"glass", NULL, false}, {"stone", "", false},       {"stone", "'_shadow' '1'", true}};
+    } cases[] = {{"stone", NULL, true},  {"nodraw", NULL, true},     {"blocklight", NULL, true},
+                 {"clip", NULL, false},  {"invisible", NULL, false}, {"water", NULL, false},
+                 {"glass", NULL, false}, {"stone", "", false},       {"stone", "'_shadow' '1'", true}};
     for (size_t i = 0; i < FW_COUNT(cases); i++) {
         lit_map map = open_floor("'_lighting' 'quake' '_lightmapscale' '2'");
         add_content(&map, "scripts/a.shader", "textures/glass\n{\n{\nmap textures/glass\nblendFunc blend\n}\n}\n");
@@ -144,7 +153,8 @@ static void only_what_is_opaque_casts_a_shadow(void **state) {
             add_keys(&map.entities, "{ 'classname' 'func_wall'");
             add_keys(&map.entities, cases[i].entity);
         }
-        write_box(cases[i].entity ? &map.entities : &map.world, fw_v3(-64, -64, 64), fw_v3(64, 64, 72), cases[i].texture);
+        write_box(cases[i].entity ? &map.entities : &map.world, fw_v3(-64, -64, 64), fw_v3(64, 64, 72),
+                  cases[i].texture);
         add_keys(&map.entities, cases[i].entity ? "}" : "");
         add_point_entity(&map, "light", "'origin' '0 0 128'");
         bake_map(&map);
@@ -182,9 +192,12 @@ static void wild_values_do_no_harm(void **state) {
     for (size_t i = 0; i < FW_COUNT(styles); i++) {
         lit_map map = open_floor(styles[i]);
         add_keys(&map.world, "'_lightmapscale' '1e30' '_bouncescale' '1e30' '_sunlight' '-1e30' '_sun_mangle' 'x'");
-        add_point_entity(&map, "light", "'origin' '1e38 0 0' 'wait' '1e-30' 'delay' '-9' 'target' 'me' 'targetname' 'me'");
-        add_point_entity(&map, "light", "'origin' '0 0 0' 'light' '1e30' '_light' '1e30' '_color' '1e30 -1 0' 'scale' '1e30'");
-        add_point_entity(&map, "light_spot", "'origin' '0 0 9' 'light' '-1e30' 'mangle' '1e30 1e30' '_cone' '-1' '_exponent' '1e9'");
+        add_point_entity(&map, "light",
+                         "'origin' '1e38 0 0' 'wait' '1e-30' 'delay' '-9' 'target' 'me' 'targetname' 'me'");
+        add_point_entity(&map, "light",
+                         "'origin' '0 0 0' 'light' '1e30' '_light' '1e30' '_color' '1e30 -1 0' 'scale' '1e30'");
+        add_point_entity(&map, "light_spot",
+                         "'origin' '0 0 9' 'light' '-1e30' 'mangle' '1e30 1e30' '_cone' '-1' '_exponent' '1e9'");
         bake_map(&map);
         assert_true(floor_light(&map, 0, 0) <= 2);
         free_lit_map(&map);

@@ -77,12 +77,15 @@ static void unload(lit_map *map) {
 void load_lit_map(lit_map *map) {
     unload(map);
     fw_string text = {0};
-    fw_string_format(&text, "{\n\"classname\" \"worldspawn\"\n%s}\n%s", map->world.items, map->entities.items ? map->entities.items : "");
+    fw_string_format(&text, "{\n\"classname\" \"worldspawn\"\n%s}\n%s", map->world.items,
+                     map->entities.items ? map->entities.items : "");
     add_content(map, "maps/test.map", text.items);
     fw_array_free(&text);
     fw_error error;
     map->vfs = fw_vfs_create();
-    require(fw_vfs_mount_folder(map->vfs, map->content, &error) && (!map->user || fw_vfs_mount_user_folder(map->vfs, map->user, &error)), "%s", error.message);
+    require(fw_vfs_mount_folder(map->vfs, map->content, &error) &&
+                (!map->user || fw_vfs_mount_user_folder(map->vfs, map->user, &error)),
+            "%s", error.message);
     map->level = fw_load_baked_level(map->vfs, "test", &error);
     require(map->level, "%s", error.message);
 }
@@ -118,25 +121,30 @@ static fw_vec3 filter(const fw_level *level, const fw_lightmap *lightmap, fw_vec
         size_t column = (size_t)x + corner % 2, row = (size_t)y + corner / 2;
         require(column < lightmap->width && row < lightmap->height, "a texel outside the lightmap is read");
         const uint8_t *texel = lightmap->pixels + 3 * (row * lightmap->width + column);
-        sum = fw_add_scaled(sum, fw_v3(texel[0], texel[1], texel[2]), (1 - fabsf(x - (float)column)) * (1 - fabsf(y - (float)row)));
+        sum = fw_add_scaled(sum, fw_v3(texel[0], texel[1], texel[2]),
+                            (1 - fabsf(x - (float)column)) * (1 - fabsf(y - (float)row)));
     }
     return fw_scale(sum, level->light_scale / 255);
 }
 
 static bool find_uv(const fw_vertex *vertices, const uint32_t *corners, fw_vec3 point, fw_vec3 normal, fw_vec3 *uv) {
     fw_vec3 first = vertices[corners[0]].position;
-    fw_vec3 facing = fw_cross(fw_sub(vertices[corners[1]].position, first), fw_sub(vertices[corners[2]].position, first));
-    if (fw_dot(fw_normalize(facing), normal) < 0.9f || fabsf(fw_dot(fw_sub(point, first), fw_normalize(facing))) > 1.5f) {
+    fw_vec3 facing =
+        fw_cross(fw_sub(vertices[corners[1]].position, first), fw_sub(vertices[corners[2]].position, first));
+    if (fw_dot(fw_normalize(facing), normal) < 0.9f ||
+        fabsf(fw_dot(fw_sub(point, first), fw_normalize(facing))) > 1.5f) {
         return false;
     }
     *uv = fw_v3(0, 0, 0);
     for (size_t i = 0; i < 3; i++) {
-        fw_vec3 next = fw_sub(vertices[corners[(i + 1) % 3]].position, point), last = fw_sub(vertices[corners[(i + 2) % 3]].position, point);
+        fw_vec3 next = fw_sub(vertices[corners[(i + 1) % 3]].position, point),
+                last = fw_sub(vertices[corners[(i + 2) % 3]].position, point);
         float share = fw_dot(fw_cross(next, last), facing) / fw_dot(facing, facing);
         if (share < -1e-6f) {
             return false;
         }
-        *uv = fw_add_scaled(*uv, fw_v3(vertices[corners[i]].lightmap_uv[0], vertices[corners[i]].lightmap_uv[1], 0), share);
+        *uv = fw_add_scaled(*uv, fw_v3(vertices[corners[i]].lightmap_uv[0], vertices[corners[i]].lightmap_uv[1], 0),
+                            share);
     }
     return true;
 }
@@ -147,7 +155,8 @@ fw_vec3 light_on(const lit_map *map, fw_vec3 point, fw_vec3 normal) {
         const fw_surface *surface = &level->surfaces.items[i];
         for (uint32_t index = 0; surface->lightmap != FW_LEVEL_NONE && index < surface->indices.count; index += 3) {
             fw_vec3 uv;
-            if (find_uv(&level->vertices.items[surface->vertices.first], &level->indices.items[surface->indices.first + index], point, normal, &uv)) {
+            if (find_uv(&level->vertices.items[surface->vertices.first],
+                        &level->indices.items[surface->indices.first + index], point, normal, &uv)) {
                 return filter(level, &level->lightmaps.items[surface->lightmap], uv);
             }
         }
@@ -166,5 +175,7 @@ uint64_t hash_light(const fw_level *lit) {
         hash = fw_hash_file(hash, page->pixels, (size_t)3 * page->width * page->height);
     }
     const fw_light_grid *grid = &lit->light_grid;
-    return !grid->probes ? hash : fw_hash_file(hash, (const uint8_t *)grid->probes, sizeof(fw_light_probe) * grid->size[0] * grid->size[1] * grid->size[2]);
+    return !grid->probes ? hash
+                         : fw_hash_file(hash, (const uint8_t *)grid->probes,
+                                        sizeof(fw_light_probe) * grid->size[0] * grid->size[1] * grid->size[2]);
 }
