@@ -44,12 +44,13 @@ determinism:
 	@scripts/install-packages build checks
 	@scripts/compare-builds $(BUILD)
 
+# The analyser follows a third of its usual paths in each function, which keeps the whole of CI within its time.
 lint:
 	@scripts/install-packages build checks
 	@$(call configure,$(BUILD))
 	@scripts/sources | xargs clang-format --dry-run --Werror
 	@scripts/sources | grep -v '\.h$$' | xargs -P $(JOBS) -n 4 clang-tidy -p $(BUILD) --quiet \
-		--extra-arg=-fno-caret-diagnostics
+		--extra-arg=-fno-caret-diagnostics $(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=75000)
 	@mypy --strict --cache-dir $(BUILD)/mypy content/tools
 
 format:

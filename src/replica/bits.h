@@ -130,7 +130,8 @@ typedef struct fw_bit_reader {
 // Takes all that is left of `bytes`.
 static inline fw_bit_reader fw_bits_from(fw_reader *bytes) {
     size_t size = fw_reader_left(bytes);
-    return (fw_bit_reader){size ? fw_read_span(bytes, size) : NULL, size, 0, bytes->overrun};
+    const uint8_t *data = size ? fw_read_span(bytes, size) : NULL;
+    return (fw_bit_reader){data ? data : (const uint8_t *)"", size, 0, bytes->overrun};
 }
 
 static inline bool fw_bits_ended_well(const fw_bit_reader *in) {

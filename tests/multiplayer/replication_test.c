@@ -179,7 +179,7 @@ static void what_the_level_hides_is_not_sent(void **state) {
         fw_vec3 place = fw_add(fw_level_entity_pose(level, &level->entities.items[i]).origin, fw_v3(0, 0, 24));
         bool sees = fw_level_cluster_sees(level, fw_level_cluster_at(level, eye), fw_level_cluster_at(level, place));
         hidden =
-            !sees && fw_distance(place, eye) > fw_distance(hidden, eye) * !fw_vec3_is_zero(hidden) ? place : hidden;
+            !sees && (fw_vec3_is_zero(hidden) || fw_distance(place, eye) > fw_distance(hidden, eye)) ? place : hidden;
     }
     fw_entity near = fw_spawn(match_world(), "beacon", NULL, 0);
     fw_entity far = fw_spawn(match_world(), "beacon", NULL, 0);
