@@ -96,11 +96,6 @@ static void size_chart(fw_chart *chart, fw_bounds extent, float luxel_size) {
     chart->height = sides[1];
 }
 
-static int by_value(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 // The charts of one surface's parts, which stay together since it has one lightmap.
 typedef struct bundle {
     fw_range charts;
@@ -119,7 +114,7 @@ static void arrange(bundle *self, fw_chart *charts, uint64_t *order) {
         area += (uint64_t)width * height;
         limit = width > limit ? width : limit;
     }
-    qsort(order, self->charts.count, sizeof *order, by_value);
+    qsort(order, self->charts.count, sizeof *order, fw_compare_u64);
     limit = (uint32_t)fw_max((float)limit, 1.2f * sqrtf((float)area));
     self->width = self->height = 0;
     for (uint32_t i = 0; i < self->charts.count; i++) {
@@ -188,7 +183,7 @@ static void pack_bundles(fw_charts *charts, bundle_list bundles, uint64_t *order
             charts->side *= 2;
         }
     }
-    qsort(order, bundles.count, sizeof *order, by_value);
+    qsort(order, bundles.count, sizeof *order, fw_compare_u64);
     uint32_t x = charts->side, top = 0;
     for (uint32_t i = 0; i < bundles.count; i++) {
         const bundle *next = &bundles.items[(uint32_t)order[i]];

@@ -74,11 +74,6 @@ void fw_link_luxels(fw_solver *solver) {
     }
 }
 
-static int by_value(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 // Along a curve that fills space in cubes of 32 units, and repeats after 32,768.
 static uint64_t place_on_curve(fw_vec3 point) {
     uint64_t place = 0;
@@ -101,7 +96,7 @@ static void put_nearest_first(fw_solver *solver) {
                       << 32 |
                   i;
     }
-    qsort(keys, count, sizeof *keys, by_value);
+    qsort(keys, count, sizeof *keys, fw_compare_u64);
     for (uint32_t i = 0; i < count; i++) {
         sorted[i] = solver->blocks.items[(uint32_t)keys[i]];
     }
@@ -119,7 +114,7 @@ void fw_group_luxels(fw_solver *solver) {
             keys[count++] = place_on_curve(solver->luxels.items[i].position) << 32 | i;
         }
     }
-    qsort(keys, count, sizeof *keys, by_value);
+    qsort(keys, count, sizeof *keys, fw_compare_u64);
     solver->order = FW_NEW_ARRAY(FW_MEM_BAKE, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
         solver->order[i] = (uint32_t)keys[i];

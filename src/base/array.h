@@ -10,6 +10,12 @@
         uint32_t count, capacity;                                                                                      \
     }
 
+// For qsort().
+static inline int fw_compare_u64(const void *first, const void *second) {
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
 void *fw_array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_size, fw_memory_tag tag)
     __attribute__((returns_nonnull));
 

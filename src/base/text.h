@@ -32,6 +32,12 @@ bool fw_name_starts_with(const char *name, const char *prefix);
 bool fw_name_ends_with(const char *name, const char *suffix);
 bool fw_name_contains(const char *name, const char *part);
 
+// What follows the last slash, or all of it.
+static inline const char *fw_last_part(const char *name) {
+    const char *slash = strrchr(name, '/');
+    return slash ? slash + 1 : name;
+}
+
 // These always end the buffer with a zero, and give false if the text had to be cut.
 bool fw_copy_text(char *buffer, size_t size, const char *text);
 bool fw_format(char *buffer, size_t size, const char *format, ...) FW_PRINTF(3, 4);

@@ -227,11 +227,8 @@ static bool is_at_rest(const fw_client_map *map, const fw_mirrored *entity) {
         return map->seen.from >= fw_tick_of_stamp(map, entity->stamp) && entity->glide.drift.left <= 0 &&
                !entity->glide.is_ahead;
     }
-    fw_angles before = entity->previous_local.angles;
-    fw_angles after = entity->local.angles;
     return state->trajectory.kind == FW_TRAJECTORY_STILL && entity->smoothing.left <= 0 &&
-           fw_vec3_equal(entity->previous_local.origin, entity->local.origin) && before.pitch == after.pitch &&
-           before.yaw == after.yaw && before.roll == after.roll;
+           fw_poses_equal(entity->previous_local, entity->local);
 }
 
 void fw_client_list_flights(fw_client *client, float alpha) {

@@ -4,6 +4,10 @@
 #include "flywheel/client.h"
 #include "net/channel.h"
 
+enum {
+    FW_TICKS_PER_FRAME_LIMIT = 8
+};
+
 // Where commands go from now on. NULL is the local link.
 void fw_client_set_channel(fw_client *client, fw_channel *channel);
 

@@ -2,9 +2,6 @@
 // other runs behind the snapshots, so that there are two to draw between. Both keep a margin that follows the jitter.
 #include "client/client.h"
 
-enum {
-    TICKS_PER_FRAME_LIMIT = 8
-};
 // Ticks. The server takes commands in once a tick, so the margin is a little more than none.
 #define COMMAND_MARGIN 0.75
 #define FIRST_MARGIN 2.0
@@ -83,7 +80,7 @@ static int count_due_ticks(fw_client_map *map) {
     double most_ahead = fmin(PREDICTION_LIMIT * map->info.tick_rate, FW_COMMAND_HISTORY - 1);
     int64_t newest = (int64_t)fmin(map->timing.command_time, (double)map->prediction.confirmed.tick + most_ahead);
     // After a stall the ticks that were missed get no commands.
-    int64_t most = history->made > 0 ? TICKS_PER_FRAME_LIMIT : 1;
+    int64_t most = history->made > 0 ? FW_TICKS_PER_FRAME_LIMIT : 1;
     history->last_tick = newest - history->last_tick > most ? newest - most : history->last_tick;
     return newest > history->last_tick ? (int)(newest - history->last_tick) : 0;
 }

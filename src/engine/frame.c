@@ -2,10 +2,6 @@
 #include "base/log.h"
 #include "engine/internal.h"
 
-enum {
-    TICKS_PER_FRAME_LIMIT = 8
-};
-
 // Frames that add up to a tick exactly must not fall short of it by their rounding.
 #define TICK_TOLERANCE 1e-9
 // Seconds. While a remote client plays, acks ride on its commands unless none has gone for so long.
@@ -38,7 +34,7 @@ static int take_due_ticks(fw_engine *engine, double real_dt, bool one_tick) {
         return 0;
     }
     engine->due_ticks += one_tick ? 1 : real_dt * fw_server_tick_rate(engine->server);
-    engine->due_ticks = fmin(engine->due_ticks, TICKS_PER_FRAME_LIMIT);
+    engine->due_ticks = fmin(engine->due_ticks, FW_TICKS_PER_FRAME_LIMIT);
     int count = (int)(engine->due_ticks + TICK_TOLERANCE);
     engine->due_ticks -= count;
     return count;

@@ -226,15 +226,11 @@ void fw_set_unstoppable(fw_world *world, fw_entity entity, bool unstoppable) {
     }
 }
 
-static bool same_pose(fw_pose a, fw_pose b) {
-    return fw_vec3_equal(a.origin, b.origin) && a.angles.pitch == b.angles.pitch && a.angles.yaw == b.angles.yaw &&
-           a.angles.roll == b.angles.roll;
-}
-
 void fw_check_arrival(fw_world *world, fw_entity_record *record) {
     // A segment begun since this tick's step has not been walked yet, however short it is.
     if (!fw_trajectory_has_ended(&record->trajectory, fw_now(world)) ||
-        !same_pose(record->common.local_pose, record->trajectory.goal) || (record->blocked && !record->unstoppable)) {
+        !fw_poses_equal(record->common.local_pose, record->trajectory.goal) ||
+        (record->blocked && !record->unstoppable)) {
         return;
     }
     fw_stop_moving(world, record->handle);

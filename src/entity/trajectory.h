@@ -27,6 +27,11 @@ fw_pose fw_pose_in_parent(fw_pose parent, fw_pose local);
 // Finite, and no farther out than sums of places can bear.
 bool fw_pose_is_sane(fw_pose pose);
 
+static inline bool fw_poses_equal(fw_pose a, fw_pose b) {
+    return fw_vec3_equal(a.origin, b.origin) && a.angles.pitch == b.angles.pitch && a.angles.yaw == b.angles.yaw &&
+           a.angles.roll == b.angles.roll;
+}
+
 static inline bool fw_trajectory_has_ended(const fw_trajectory *trajectory, fw_moment moment) {
     return trajectory->kind == FW_TRAJECTORY_SEGMENT && moment >= trajectory->start + trajectory->length;
 }

@@ -165,6 +165,14 @@ static inline fw_entity_record *fw_record_of(const fw_world *world, fw_entity en
     return record->type && record->handle.generation == entity.generation ? record : NULL;
 }
 
+// The top of its line of parents. NULL gives NULL.
+static inline const fw_entity_record *fw_root_of(const fw_world *world, const fw_entity_record *record) {
+    while (record && fw_record_of(world, record->common.parent)) {
+        record = fw_record_of(world, record->common.parent);
+    }
+    return record;
+}
+
 // Only clients have yet to hear that it changed.
 void fw_note_news(fw_world *world, fw_entity_record *record);
 

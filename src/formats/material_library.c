@@ -24,11 +24,6 @@ void fw_close_material_library(fw_material_library *library) {
     fw_wad_set_free(&library->wads);
 }
 
-static const char *last_part(const char *name) {
-    const char *slash = strrchr(name, '/');
-    return slash ? slash + 1 : name;
-}
-
 // Windows allows no '*' in a file's name, so '#' stands for it.
 static bool find_loose(fw_vfs *vfs, const char *folder, const char *name, char path[FW_VFS_PATH_SIZE]) {
     char joined[FW_VFS_PATH_SIZE];
@@ -76,7 +71,7 @@ bool fw_library_find_image(const fw_material_library *library, const char *name,
             return true;
         }
     }
-    return name == last_part(name) && name_wad_image(fw_find_wad_texture(&library->wads, name), FW_WAD_WHOLE, path);
+    return name == fw_last_part(name) && name_wad_image(fw_find_wad_texture(&library->wads, name), FW_WAD_WHOLE, path);
 }
 
 bool fw_library_read_image(const fw_material_library *library, const char *path, uint32_t enough, fw_picture *picture,
@@ -171,7 +166,7 @@ static void add_animation(const fw_material_library *library, const char *name, 
     enum {
         MOST_FRAMES = 10
     };
-    char *frame_name = fw_arena_strdup(arena, name), *counter = frame_name + (last_part(name) - name) + 1;
+    char *frame_name = fw_arena_strdup(arena, name), *counter = frame_name + (fw_last_part(name) - name) + 1;
     const char **frames = fw_arena_alloc(arena, MOST_FRAMES * sizeof *frames);
     char path[FW_VFS_PATH_SIZE];
     uint32_t count = 0;
@@ -213,7 +208,7 @@ static void make_liquid(fw_material_desc *desc, const char *name) {
 // What the first character of a name means in Quake and Half-Life.
 static const fw_material_desc *describe_quake_texture(const fw_material_library *library, const fw_material *material,
                                                       fw_arena *arena) {
-    const char *name = last_part(material->name);
+    const char *name = fw_last_part(material->name);
     char path[FW_VFS_PATH_SIZE];
     bool is_marked = *name && strchr("{*!+", *name);
     if (!(is_marked || fw_find_wad_texture(&library->wads, name)) ||

@@ -13,11 +13,6 @@ typedef struct loader {
     size_t kept_size;
 } loader;
 
-static const char *last_part(const char *name) {
-    const char *slash = strrchr(name, '/');
-    return slash ? slash + 1 : name;
-}
-
 // The frames of an animation, "+0lava" and "+1lava", are wanted together.
 static const char *family_of(const char *name) {
     return name[0] == '+' && name[1] ? name + 2 : name;
@@ -63,7 +58,7 @@ static const char *find_wad(loader *self, const char *written) {
         fw_vfs_list(self->vfs, "", ".wad", note_wad, self);
     }
     for (uint32_t i = 0; i < self->all_wads.count; i++) {
-        if (fw_name_equal(last_part(self->all_wads.items[i]), last_part(written))) {
+        if (fw_name_equal(fw_last_part(self->all_wads.items[i]), fw_last_part(written))) {
             return self->all_wads.items[i];
         }
     }
@@ -85,7 +80,7 @@ static void load_wad(loader *self, const char *text, size_t length) {
     }
     const char *path = find_wad(self, written);
     if (!path) {
-        fw_array_push(&set->missing, FW_MEM_IMAGES, last_part(written));
+        fw_array_push(&set->missing, FW_MEM_IMAGES, fw_last_part(written));
     } else if (!fw_name_map_get(&self->read, path, NULL)) {
         fw_name_map_set(&self->read, path, 0);
         fw_bytes file = {0};
@@ -120,7 +115,7 @@ void fw_load_wads(fw_wad_set *set, fw_vfs *vfs, const fw_level *level) {
     const char *list = fw_level_value(level, world, "wad", fw_level_value(level, world, "_wad", ""));
     loader self = {.set = set, .vfs = vfs, .wanted.tag = FW_MEM_IMAGES, .read.tag = FW_MEM_IMAGES};
     for (uint32_t i = 0; *list && i < level->materials.count; i++) {
-        fw_name_map_set(&self.wanted, family_of(last_part(level->materials.items[i].name)), i);
+        fw_name_map_set(&self.wanted, family_of(fw_last_part(level->materials.items[i].name)), i);
     }
     for (int count = 0; *(list += strspn(list, "; \t")); count++) {
         size_t length = strcspn(list, ";");
@@ -152,5 +147,5 @@ void fw_wad_set_free(fw_wad_set *set) {
 
 const fw_wad_texture *fw_find_wad_texture(const fw_wad_set *set, const char *name) {
     uint32_t index = 0;
-    return fw_name_map_get(&set->by_name, last_part(name), &index) ? &set->textures.items[index] : NULL;
+    return fw_name_map_get(&set->by_name, fw_last_part(name), &index) ? &set->textures.items[index] : NULL;
 }

@@ -1,5 +1,7 @@
 #include "level/hull.h"
 
+#include "level/polygon.h"
+
 #include <string.h>
 
 enum {
@@ -26,10 +28,6 @@ static bool is_zero(fw_dvec3 v) {
 static bool same_normal(fw_dvec3 a, fw_dvec3 b) {
     fw_dvec3 difference = fw_dsub(a, b);
     return fw_ddot(difference, difference) < SAME_NORMAL * SAME_NORMAL;
-}
-
-static double height_over(fw_dplane plane, fw_dvec3 point) {
-    return fw_ddot(plane.normal, point) - plane.distance;
 }
 
 fw_dplane fw_plane_through(const fw_dvec3 points[3]) {
@@ -64,7 +62,7 @@ static void cut_away_front(polygon *shape, fw_dplane plane) {
     double heights[MAX_CORNERS];
     bool any_in_front = false;
     for (uint32_t i = 0; i < shape->count; i++) {
-        heights[i] = height_over(plane, shape->corners[i]);
+        heights[i] = fw_height_over(plane, shape->corners[i]);
         any_in_front |= heights[i] > ON_PLANE;
     }
     if (!any_in_front) {
@@ -113,7 +111,7 @@ static bool find_polygon(const fw_dplane *planes, uint32_t count, uint32_t index
 
 static bool has_thickness(const fw_hull *hull, fw_dplane plane) {
     for (uint32_t i = 0; i < hull->corners.count; i++) {
-        if (height_over(plane, hull->corners.items[i]) < -10 * ON_PLANE) {
+        if (fw_height_over(plane, hull->corners.items[i]) < -10 * ON_PLANE) {
             return true;
         }
     }
@@ -177,7 +175,7 @@ static void add_bevel(fw_hull *hull, fw_dvec3 normal) {
 
 static bool is_all_behind(const fw_hull *hull, fw_dplane plane) {
     for (uint32_t i = 0; i < hull->corners.count; i++) {
-        if (height_over(plane, hull->corners.items[i]) > 10 * ON_PLANE) {
+        if (fw_height_over(plane, hull->corners.items[i]) > 10 * ON_PLANE) {
             return false;
         }
     }

@@ -11,6 +11,12 @@ static inline float fw_limited(float value, float limit) {
     return isnan(value) ? 0 : fw_clamp(value, -limit, limit);
 }
 
+// Shortened to that length, if it is longer.
+static inline fw_vec3 fw_at_most(fw_vec3 v, float limit) {
+    float length = fw_length(v);
+    return length > limit ? fw_scale(v, limit / length) : v;
+}
+
 // What the moving player can run into. It leaves out the player's own hull.
 typedef struct fw_collision_view {
     void *context;

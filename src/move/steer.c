@@ -11,11 +11,6 @@ fw_vec3 fw_view_wish(const fw_motion *motion) {
     return fw_raised(fw_add_scaled(fw_scale(view.forward, motion->forward), view.left, -motion->side), motion->up);
 }
 
-static fw_vec3 at_most(fw_vec3 v, float limit) {
-    float length = fw_length(v);
-    return length > limit ? fw_scale(v, limit / length) : v;
-}
-
 // `ceiling` limits the speed reached along the wish, but not the rate of gain: that is what makes air strafing work.
 static void accelerate(fw_motion *motion, fw_vec3 wish, float rate, float ceiling) {
     fw_move_state *state = motion->state;
@@ -46,7 +41,7 @@ void fw_jump(fw_motion *motion) {
         return;
     }
     if (params->jump_speed_limit > 0) {
-        fw_vec3 level = at_most(fw_flat(state->velocity), params->jump_speed_limit * params->max_speed);
+        fw_vec3 level = fw_at_most(fw_flat(state->velocity), params->jump_speed_limit * params->max_speed);
         state->velocity = fw_raised(level, state->velocity.z);
     }
     // Upright, the gravity already applied stays in the jump, which is why a ducked one goes higher.
@@ -77,13 +72,13 @@ void fw_steer_in_water(fw_motion *motion) {
         wish.z = -params->sink_speed;
     }
     brake(motion, 0);
-    accelerate(motion, fw_scale(at_most(wish, motion->top_speed), params->swim_speed_scale), params->accelerate,
+    accelerate(motion, fw_scale(fw_at_most(wish, motion->top_speed), params->swim_speed_scale), params->accelerate,
                INFINITY);
 }
 
 void fw_steer_in_noclip(fw_motion *motion) {
     const fw_move_params *params = motion->params;
-    fw_vec3 wish = fw_scale(at_most(fw_view_wish(motion), motion->top_speed), params->noclip_speed);
+    fw_vec3 wish = fw_scale(fw_at_most(fw_view_wish(motion), motion->top_speed), params->noclip_speed);
     if (params->noclip_accelerate <= 0) {
         motion->state->velocity = wish;
         return;

@@ -74,11 +74,8 @@ static void wind_back(fw_server *server, const fw_server_player *player) {
     fw_server_space(server);
     fw_timeline_clear(&server->timeline);
     for (uint32_t i = 0; i < world->movers.count; i++) {
-        const fw_entity_record *root =
-            world->movers.items[i] == FW_NO_INDEX ? NULL : fw_record_at(world, world->movers.items[i]);
-        while (root && fw_record_of(world, root->common.parent)) {
-            root = fw_record_of(world, root->common.parent);
-        }
+        uint32_t index = world->movers.items[i];
+        const fw_entity_record *root = index == FW_NO_INDEX ? NULL : fw_root_of(world, fw_record_at(world, index));
         if (root && !fw_is_player_slot(world, root->handle.index) &&
             (player->flights.count > 0 ||
              fw_distance(root->common.pose.origin, shared->move.origin) < reach + radius_since(world, root, tick)) &&

@@ -28,7 +28,6 @@ struct fw_feed {
     FW_ARRAY(uint64_t) sent_effects; // A hash for each effect source; 0 for no effect
     uint32_t effect_turn;
     int64_t rationed_until; // The tick until which its client glides over gaps between updates
-    uint64_t snapshots_choked;
 };
 
 // What replication knows of one entity.

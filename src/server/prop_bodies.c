@@ -129,11 +129,6 @@ static void add_body(fw_props *props, fw_prop *prop, const fw_entity_record *rec
     }
 }
 
-static bool same_pose(fw_pose a, fw_pose b) {
-    return fw_vec3_equal(a.origin, b.origin) && a.angles.pitch == b.angles.pitch && a.angles.yaw == b.angles.yaw &&
-           a.angles.roll == b.angles.roll;
-}
-
 // A player has no velocity here: props bounce off one, and pushing them is another matter.
 static void follow(fw_props *props, fw_prop *prop, const fw_entity_record *record) {
     fw_rigid_scene *scene = props->scene;
@@ -143,7 +138,7 @@ static void follow(fw_props *props, fw_prop *prop, const fw_entity_record *recor
     bool has_jumped = prop->placements != record->placements;
     if (!has_jumped && !body->is_free && body->desc.group != FW_GROUP_PLAYER && !body->carrier) {
         fw_rigid_glide(scene, prop->body, pose);
-    } else if (!same_pose(pose, body->desc.pose) || body->is_free) {
+    } else if (!fw_poses_equal(pose, body->desc.pose) || body->is_free) {
         fw_rigid_wake_neighbours(scene, prop->body);
         fw_rigid_place(scene, prop->body, pose);
         props->playground = fw_bounds_union(props->playground, prop->is_prop ? body->reach : props->playground);
@@ -213,7 +208,7 @@ static void sync_body(fw_props *props, fw_prop *prop, const fw_entity_record *re
     if (prop->is_prop) {
         sync_freedom(props, prop, common);
     }
-    if (!same_pose(prop->pose, common->pose)) {
+    if (!fw_poses_equal(prop->pose, common->pose)) {
         follow(props, prop, record);
     }
     prop->placements = record->placements;

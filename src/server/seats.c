@@ -6,13 +6,6 @@
 #define GRIP_TIME 0.25f
 #define LONGEST_JUMP 1.5f
 
-static const fw_entity_record *root_of(const fw_world *world, const fw_entity_record *record) {
-    while (record && fw_record_of(world, record->common.parent)) {
-        record = fw_record_of(world, record->common.parent);
-    }
-    return record;
-}
-
 void fw_update_seat(fw_server *server, fw_server_player *player) {
     const fw_world *world = server->world;
     const fw_move_state *move = &player->shared.move;
@@ -24,7 +17,7 @@ void fw_update_seat(fw_server *server, fw_server_player *player) {
     const fw_entity_record *carrier = fw_record_of(world, seat->carrier);
     if (floor && (floor->common.has_brushes || floor->common.has_model_shape) &&
         !fw_capture_of(server, floor->handle)->is_loose &&
-        (!carrier || root_of(world, floor) == root_of(world, carrier))) {
+        (!carrier || fw_root_of(world, floor) == fw_root_of(world, carrier))) {
         carrier = floor;
         player->seated_tick = world->tick;
     }

@@ -128,7 +128,6 @@ static bool take_turn(fw_feed *feed) {
 static void send_payload(fw_feed *feed, double now) {
     size_t budget = fw_channel_budget(feed->channel, now);
     if (budget == 0) {
-        feed->snapshots_choked++;
         return;
     }
     double loss = feed->was_large ? fw_channel_stats_of(feed->channel).loss : 0;

@@ -1,6 +1,8 @@
 // Holding a prop, and letting it go.
 #include "sim/handling.h"
 
+#include "move/move.h"
+
 // The share of its distance from where it belongs that a held prop closes in a second, and at most in a tick.
 #define CLOSING_RATE 32.0f
 #define MOST_CLOSED 0.5f
@@ -40,11 +42,6 @@ fw_grip fw_take_grip(const fw_player *player, fw_bounds shape, fw_angles angles)
                      fw_turn_to_angles(fw_turn_by(fw_turn_back(facing_of(player)), fw_angles_to_turn(angles)))};
 }
 
-static fw_vec3 at_most(fw_vec3 v, float limit) {
-    float length = fw_length(v);
-    return length > limit ? fw_scale(v, limit / length) : v;
-}
-
 static fw_vec3 velocity_of(const fw_space *space, const fw_player *player) {
     const fw_move_state *move = &player->move;
     return fw_add(fw_add(move->velocity, move->base_velocity),
@@ -68,7 +65,7 @@ static fw_vec3 goal_of(const fw_space *space, const fw_player *player, const fw_
 
 // As fast as still lets it stop in time.
 static fw_vec3 closing(fw_vec3 gap, float acceleration, float dt) {
-    return at_most(fw_scale(gap, fw_min(CLOSING_RATE, MOST_CLOSED / dt)), sqrtf(acceleration * fw_length(gap)));
+    return fw_at_most(fw_scale(gap, fw_min(CLOSING_RATE, MOST_CLOSED / dt)), sqrtf(acceleration * fw_length(gap)));
 }
 
 float fw_steer_held(const fw_space *space, const fw_player *player, const fw_grip *grip, float gravity,
@@ -77,13 +74,13 @@ float fw_steer_held(const fw_space *space, const fw_player *player, const fw_gri
     float acceleration = fw_clamp(player->params.carry_force * FW_UNITS_PER_METRE / prop->mass, 0, TOP_ACCELERATION);
     fw_vec3 carried = velocity_of(space, player);
     fw_vec3 gap = fw_sub(goal_of(space, player, grip, prop->shape), fw_add_scaled(prop->middle, carried, dt));
-    fw_vec3 wanted = fw_add(carried, at_most(closing(gap, acceleration, dt), TOP_CLOSING_SPEED));
+    fw_vec3 wanted = fw_add(carried, fw_at_most(closing(gap, acceleration, dt), TOP_CLOSING_SPEED));
     wanted.z += gravity * dt;
-    prop->velocity = fw_add(prop->velocity, at_most(fw_sub(wanted, prop->velocity), acceleration * dt));
+    prop->velocity = fw_add(prop->velocity, fw_at_most(fw_sub(wanted, prop->velocity), acceleration * dt));
 
     float turning = acceleration / radius_of(prop->shape);
     fw_vec3 twist = fw_turn_between(prop->turn, fw_turn_by(facing_of(player), fw_angles_to_turn(grip->angles)));
-    prop->spin = fw_add(prop->spin, at_most(fw_sub(closing(twist, turning, dt), prop->spin), turning * dt));
+    prop->spin = fw_add(prop->spin, fw_at_most(fw_sub(closing(twist, turning, dt), prop->spin), turning * dt));
     return fw_length(gap);
 }
 
@@ -92,7 +89,7 @@ fw_vec3 fw_release_velocity(const fw_space *space, const fw_player *player, fw_r
     fw_vec3 carried = velocity_of(space, player);
     if (how != FW_RELEASE_THROW) {
         // One that was left behind does not follow.
-        return at_most(velocity, fw_length(carried) + TOP_DROP_SPEED);
+        return fw_at_most(velocity, fw_length(carried) + TOP_DROP_SPEED);
     }
     return fw_add_scaled(carried, fw_angles_to_axes(player->view_angles).forward,
                          player->params.throw_speed * sqrtf(LIGHT_MASS / fw_max(mass, LIGHT_MASS)));

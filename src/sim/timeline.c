@@ -33,14 +33,10 @@ static fw_pose pose_in_world(const fw_timeline *timeline, const fw_timeline_part
                : fw_pose_in_parent(timeline->parts.items[part->parent].body.pose, part->local_pose);
 }
 
-static int by_order(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 void fw_timeline_start(fw_timeline *timeline, fw_space *space, int64_t tick) {
     space->tick = tick;
     if (timeline->movers.count > 1) {
-        qsort(timeline->movers.items, timeline->movers.count, sizeof *timeline->movers.items, by_order);
+        qsort(timeline->movers.items, timeline->movers.count, sizeof *timeline->movers.items, fw_compare_u64);
     }
     for (uint32_t i = 0; i < timeline->parts.count; i++) {
         fw_timeline_part *part = &timeline->parts.items[i];
