@@ -27,6 +27,7 @@ foreach(folder IN LISTS layers ITEMS launch)
   add_subdirectory(src/${folder})
 endforeach()
 
+add_subdirectory(games/arena)
 add_subdirectory(apps)
 
 if(FLYWHEEL_TESTS)

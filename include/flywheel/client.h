@@ -6,6 +6,8 @@
 #include "flywheel/world.h"
 
 typedef struct fw_client fw_client;
+typedef struct fw_hud fw_hud;
+typedef struct fw_figure fw_figure;
 
 typedef enum fw_frame_stage {
     FW_FRAME_UPDATE_START, ///< Poses are not valid from here...
@@ -63,6 +65,11 @@ typedef struct fw_client_hooks {
     void (*hud_update)(fw_client *client, float dt);
     void (*message)(fw_client *client, const fw_user_message *message);
     void (*entity)(fw_client *client, const fw_client_entity *entity, fw_entity_news news);
+    /// A map begins or, once it is over, none does: forget what was kept of the last one.
+    void (*map_changed)(fw_client *client);
+    /// After `think`, for each player who is about to be drawn.
+    void (*figure)(fw_client *client, const fw_client_entity *player, fw_figure *figure);
+    void (*hud_draw)(fw_client *client, fw_hud *hud); ///< At the end of `render.start`, unless `cl_drawhud` is 0
 } fw_client_hooks;
 
 /// The hooks' `user`.
@@ -78,6 +85,18 @@ const fw_client_entity *fw_client_find_entity(const fw_client *client, fw_entity
 const fw_client_entity *fw_client_next_entity(const fw_client *client, const fw_client_entity *previous);
 /// Every player on the server in the same way.
 const fw_player_info *fw_client_next_player(const fw_client *client, const fw_player_info *previous);
+
+/// NULL if the entity is not a player.
+const fw_player_info *fw_client_player_info(const fw_client *client, fw_entity player);
+
+/// The server's tick that the own player is drawn at, with its fraction.
+double fw_client_tick(const fw_client *client);
+/// Seconds a tick; 0 before the first snapshot.
+float fw_client_tick_interval(const fw_client *client);
+/// This frame's camera, once the `view` hook has run.
+fw_view fw_client_view(const fw_client *client);
+/// Against the level and the solid entities other than players, as this client has them.
+fw_trace fw_client_trace(fw_client *client, const fw_sweep *sweep);
 
 /// Queues console text, as a bind would.
 void fw_client_command(fw_client *client, const char *text);

@@ -78,10 +78,15 @@ typedef struct fw_player_info {
     fw_entity entity;
     char name[FW_PLAYER_NAME_SIZE]; ///< One line of printable UTF-8
     bool is_bot;
+    int team; ///< The field `team` of the entity
+    int score, deaths;
+    int ping; ///< Milliseconds there and back, renewed every few seconds
 } fw_player_info;
 
 /// NULL if the entity is not a player.
 const fw_player_info *fw_player_info_of(const fw_world *world, fw_entity player);
+/// For scoreboards and server queries. Both start at 0 on each map.
+void fw_set_score(fw_world *world, fw_entity player, int score, int deaths);
 /// The value that a player's client has for an FW_CVAR_USERINFO convar: one printable line, which a remote client may
 /// have made up. NULL if it gave none, and for a bot. Valid until the tick ends or the value changes.
 const char *fw_userinfo(const fw_world *world, fw_entity player, const char *name);

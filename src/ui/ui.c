@@ -2,11 +2,11 @@
 
 #include "base/os.h"
 #include "ui/console_panel.h"
-#include "ui/hud.h"
 #include "ui/menu.h"
 #include "ui/net_graph.h"
 #include "ui/news.h"
 #include "ui/painter.h"
+#include "ui/readouts.h"
 #include "ui/stream_map.h"
 
 enum {
@@ -24,7 +24,7 @@ struct fw_ui {
     bool reopened;  // The menu is to forget where its keyboard focus was
     fw_console_panel console;
     fw_menu menu;
-    fw_hud hud;
+    fw_readouts readouts;
     fw_net_graph net_graph;
     fw_gui_input input;
     fw_gui *gui;
@@ -55,7 +55,7 @@ fw_ui *fw_ui_create(fw_console *console) {
                                            .min = 0.5,
                                            .max = 3,
                                        });
-    fw_hud_add_convars(&ui->hud, console);
+    fw_readouts_add_convars(&ui->readouts, console);
     fw_net_graph_add_convar(&ui->net_graph, console);
     ui->stream_overlay = fw_stream_map_add_convar(console);
     return ui;
@@ -145,7 +145,7 @@ static void run_panels(fw_ui *ui, const fw_scene *scene, float seconds) {
     ui->input.keys_move_focus = !ui->console_open;
     fw_gui_begin_frame(ui->gui, &ui->input);
     if (scene) {
-        fw_hud_show_labels(scene, ui->desc.renderer);
+        fw_readouts_show_labels(scene, ui->desc.renderer);
     }
     if (scene && fw_convar_bool(ui->stream_overlay)) {
         fw_stream_map_show(ui->desc.renderer, fw_engine_level(ui->desc.engine), scene->eye, scale);
@@ -168,8 +168,9 @@ static void run_panels(fw_ui *ui, const fw_scene *scene, float seconds) {
         fw_show_notice(ui->desc.engine, &ui->input, scale);
     }
     float margin = floorf(10 * scale);
-    fw_hud_show_readouts(&ui->hud, ui->desc.engine, ui->input.width - margin, top + margin, scale);
-    fw_net_graph_show(&ui->net_graph, ui->hud.shown_mean, ui->input.width - margin, ui->input.height - margin, scale);
+    fw_readouts_show(&ui->readouts, ui->desc.engine, ui->input.width - margin, top + margin, scale);
+    fw_net_graph_show(&ui->net_graph, ui->readouts.shown_mean, ui->input.width - margin, ui->input.height - margin,
+                      scale);
     fw_gui_end_frame();
     ui->input.key = FW_KEY_NONE;
     ui->input.text = NULL;
@@ -251,13 +252,13 @@ void fw_ui_show_progress(fw_ui *ui, const char *text, float share) {
 void fw_ui_draw(fw_ui *ui, const fw_scene *scene, double seconds) {
     int width = (int)ui->input.width;
     int height = (int)ui->input.height;
-    fw_hud_count_frame(&ui->hud, seconds);
+    fw_readouts_count_frame(&ui->readouts, seconds);
     fw_net_graph_sample(&ui->net_graph, ui->desc.engine);
     if (!fw_ui_has_input(ui)) {
         if (scene && fw_convar_bool(ui->crosshair)) {
             fw_paint_crosshair(width, height, wanted_scale(ui));
         }
-        if (fw_hud_is_empty(&ui->hud, scene) && !ui->progress_text && !fw_has_news(ui->desc.engine) &&
+        if (fw_readouts_is_empty(&ui->readouts, scene) && !ui->progress_text && !fw_has_news(ui->desc.engine) &&
             !ui->net_graph.is_running && !fw_convar_bool(ui->stream_overlay)) {
             return;
         }
