@@ -3,7 +3,7 @@ add_custom_target(programs)
 function(flywheel_program name front)
   add_executable(${name} main.c)
   flywheel_own_code(${name})
-  target_link_libraries(${name} PRIVATE ${front})
+  target_link_libraries(${name} PRIVATE arena ${front})
   add_dependencies(programs ${name})
 endfunction()
 

@@ -1,6 +1,9 @@
 // Both programs: which one it becomes is decided by the library that it is linked with.
-#include <flywheel/flywheel.h>
+#include "arena.h"
 
 int main(int argc, char **argv) {
-    return fw_launch(&(fw_game){0}, &(fw_launch_options){.argc = argc, .argv = argv});
+    fw_game game = arena_create();
+    int status = fw_launch(&game, &(fw_launch_options){.argc = argc, .argv = argv});
+    arena_destroy(&game);
+    return status;
 }

@@ -56,7 +56,7 @@ typedef enum arena_run_state {
     ARENA_RUN_FINISHED,
 } arena_run_state;
 
-// The `data` of each player. Other clients get only `weapon` and `best_run`.
+// The `data` of each player. Other clients get only `weapon`, `unarmed` and `best_run`.
 typedef struct arena_player {
     int weapon;
     int owned_weapons; // A bit for each
@@ -65,6 +65,7 @@ typedef struct arena_player {
     bool unarmed; // Spectating, on a timed run, or between matches
     int armor;
     fw_entity watched; // Whom a spectator follows, or none
+    int64_t next_team_change;
 
     int run_state;
     int run_start;            // The number of the command that left the start zone

@@ -86,6 +86,8 @@ const fw_client_entity *fw_client_next_entity(const fw_client *client, const fw_
 /// Every player on the server in the same way.
 const fw_player_info *fw_client_next_player(const fw_client *client, const fw_player_info *previous);
 
+/// The entity's `data` if its class is `class_name` or based on it, else NULL. `entity` may be NULL.
+const void *fw_client_data_of(const fw_client *client, const fw_client_entity *entity, const char *class_name);
 /// NULL if the entity is not a player.
 const fw_player_info *fw_client_player_info(const fw_client *client, fw_entity player);
 

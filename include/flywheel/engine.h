@@ -55,5 +55,7 @@ fw_world *fw_engine_world(fw_engine *engine);
 const fw_game *fw_engine_game(const fw_engine *engine);
 /// Asks for a map, as the `map` command does. It loads at the next `frame.pending_map`.
 void fw_engine_request_map(fw_engine *engine, const char *name);
+/// Puts one line in the chat of a player, or with none of all players.
+void fw_engine_chat(fw_engine *engine, fw_entity recipient, const char *line);
 
 #endif

@@ -13,7 +13,7 @@ bool fw_write_text_file(fw_engine *engine, const char *path, const char *text);
 
 /// Whether `map NAME` would find a file.
 bool fw_map_exists(fw_engine *engine, const char *name);
-/// As it was asked for; "" with no map.
+/// Without its extension; "" with no map.
 const char *fw_current_map(const fw_engine *engine);
 
 #endif

@@ -53,6 +53,8 @@ typedef struct fw_move_params {
     float carry_mass, carry_size; ///< The most that can be picked up: kg, and the length of its longest side
     float carry_force;            ///< Newtons
     float throw_speed;            ///< Of a prop of up to 15 kg; a heavier one gets the same energy
+
+    bool passes_players; ///< Other players are no obstacle. Shots still meet them
 } fw_move_params;
 
 typedef enum fw_move_mode {

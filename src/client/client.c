@@ -87,6 +87,9 @@ void fw_client_start_map(fw_client *client, const fw_level *level, const fw_coll
     client->map = (fw_client_map){.level = level, .collision = collision};
     fw_hearing_reset(&client->hearing);
     client->debug.shapes.count = client->server_debug.shapes.count = 0;
+    if (client->desc.hooks->map_changed) {
+        client->desc.hooks->map_changed(client);
+    }
 }
 
 void fw_client_set_channel(fw_client *client, fw_channel *channel) {

@@ -41,17 +41,21 @@ static bool disconnect(const fw_engine_call *call) {
     return true;
 }
 
-static bool say_as(const fw_engine_call *call, fw_entity speaker) {
+static bool say_as(const fw_engine_call *call, fw_entity speaker, bool to_team) {
     char text[FW_CONSOLE_COMMAND_SIZE];
     copy_unquoted(text, sizeof text, call->raw);
     if (*fw_skip_space(text)) {
-        fw_say(call->engine, speaker, text);
+        fw_say(call->engine, speaker, text, to_team);
     }
     return *fw_skip_space(text) != 0;
 }
 
 static bool say(const fw_engine_call *call) {
-    return say_as(call, call->player ? call->player->shared.entity : FW_NO_ENTITY);
+    return say_as(call, call->player ? call->player->shared.entity : FW_NO_ENTITY, false);
+}
+
+static bool say_to_team(const fw_engine_call *call) {
+    return say_as(call, call->player->shared.entity, true);
 }
 
 static bool is_server(const fw_engine_call *call) {
@@ -62,7 +66,7 @@ static bool is_server(const fw_engine_call *call) {
 }
 
 static bool say_as_console(const fw_engine_call *call) {
-    return !is_server(call) || say_as(call, FW_NO_ENTITY);
+    return !is_server(call) || say_as(call, FW_NO_ENTITY, false);
 }
 
 static void print_row(int user_id, const char *name, const char *state) {
@@ -183,6 +187,7 @@ const fw_engine_command fw_net_commands[] = {
     {"disconnect", "", "leave the map, and the server or the clients", .run = disconnect},
     {"status", "", "describe the server and its players", print_status, FW_NEEDS_WORLD, FW_CVAR_PLAYER_COMMAND},
     {"say", "TEXT", "say something to all players", say, .flags = FW_CVAR_PLAYER_COMMAND | FW_CVAR_SERVER_CAN_EXECUTE},
+    {"say_team", "TEXT", "say it to your team; without one, to all", say_to_team, FW_NEEDS_PLAYER, FW_CVAR_PLAYER_COMMAND},
     {"sv_say", "TEXT", "say it as the console, also on a listen server", .run = say_as_console},
     {"kick", "NAME [REASON]", "drop a player or a bot", kick, .needs = FW_NEEDS_WORLD},
     {"kickid", "USERID [REASON]", "drop the client that has this number in status", kick_by_id, .needs = FW_NEEDS_WORLD},

@@ -59,7 +59,7 @@ bool fw_is_connecting(void *user);
 // Prints a line, shows it, and sends it to all clients.
 void fw_announce(void *user, const char *line);
 // The speaker is none for the server's console.
-void fw_say(fw_engine *engine, fw_entity speaker, const char *text);
+void fw_say(fw_engine *engine, fw_entity speaker, const char *text, bool to_team);
 
 // net_stats.c
 void fw_count_tick_time(fw_tick_times *times, double seconds);

@@ -67,26 +67,38 @@ static fw_level *load_file(fw_vfs *vfs, const char *path, const struct level_for
     return level;
 }
 
-fw_level *fw_load_level(fw_vfs *vfs, const char *name, fw_error *error) {
+// Sets the path, or gives NULL.
+static const struct level_format *find_file(fw_vfs *vfs, const char *name, char path[FW_VFS_PATH_SIZE],
+                                            fw_error *error) {
     const struct level_format *named = format_of(name);
     char tried[sizeof error->message] = "";
     for (size_t i = 0; i < FW_COUNT(formats); i++) {
         if (named && named != &formats[i]) {
             continue;
         }
-        char path[FW_VFS_PATH_SIZE];
-        if (!fw_format(path, sizeof path, "maps/%s%s", name, named ? "" : formats[i].extension)) {
+        if (!fw_format(path, FW_VFS_PATH_SIZE, "maps/%s%s", name, named ? "" : formats[i].extension)) {
             fw_error_set(error, "the map name '%.40s...' is too long", name);
             return NULL;
         }
         if (fw_vfs_exists(vfs, path)) {
-            return load_file(vfs, path, &formats[i], error);
+            return &formats[i];
         }
         size_t used = strlen(tried);
         fw_format(tried + used, sizeof tried - used, "%s%s", used ? " or " : "", path);
     }
     fw_error_set(error, "not found: there is no %s", tried);
     return NULL;
+}
+
+fw_level *fw_load_level(fw_vfs *vfs, const char *name, fw_error *error) {
+    char path[FW_VFS_PATH_SIZE];
+    const struct level_format *format = find_file(vfs, name, path, error);
+    return format ? load_file(vfs, path, format, error) : NULL;
+}
+
+bool fw_level_file_exists(fw_vfs *vfs, const char *name) {
+    char path[FW_VFS_PATH_SIZE];
+    return find_file(vfs, name, path, &(fw_error){0}) != NULL;
 }
 
 void fw_mount_level_files(fw_vfs *vfs, const fw_level *level) {

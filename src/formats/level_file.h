@@ -6,6 +6,7 @@
 
 // "NAME" is the first of maps/NAME.bsp, .vmf and .map that exists; with an extension, it is that file in maps/.
 fw_level *fw_load_level(fw_vfs *vfs, const char *name, fw_error *error);
+bool fw_level_file_exists(fw_vfs *vfs, const char *name);
 // Mounts the files that a level carries, in place of the previous level's. Call it again, with NULL or another level,
 // before this one is destroyed. A damaged archive is warned about and left out.
 void fw_mount_level_files(fw_vfs *vfs, const fw_level *level);

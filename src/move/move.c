@@ -174,6 +174,7 @@ static void fly(fw_motion *motion) {
 fw_move_events fw_move(fw_move_state *state, const fw_user_command *command, const fw_move_params *params,
                        const fw_collision_view *view, float dt) {
     fw_motion motion = {.state = state, .params = params, .view = view, .dt = dt, .mask = FW_MASK_PLAYER_SOLID};
+    motion.mask &= params->passes_players ? ~(uint32_t)FW_CONTENTS_PLAYER : ~0u;
     if (state->dead) {
         motion.mask &= ~(uint32_t)FW_CONTENTS_PLAYER;
     }

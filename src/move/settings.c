@@ -112,6 +112,7 @@ static const fw_move_setting settings[] = {
     NUMBER("sv_carry_mass", carry_mass, 0, 1000000, "The heaviest prop that can be picked up, in kg"),
     NUMBER("sv_carry_size", carry_size, 0, 1024, "The longest side of a prop that can be picked up"),
     NUMBER("sv_carry_force", carry_force, 0, 10000000, "Newtons with which a held prop is steered"),
+    SWITCH("sv_noblock", passes_players, "Players pass through each other"),
     NUMBER("sv_throw_speed", throw_speed, 0, 5000, "Speed of a thrown prop of up to 15 kg"),
 };
 

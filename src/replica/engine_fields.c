@@ -174,6 +174,7 @@ static const fw_wire_field owner_fields[] = {
     EXACT(player.params.carry_size),
     EXACT(player.params.carry_force),
     EXACT(player.params.throw_speed),
+    EXACT(player.params.passes_players),
     NEAR_PROP(0),
     NEAR_PROP(1),
     NEAR_PROP(2),

@@ -42,6 +42,13 @@ void fw_write_roster_entry(fw_buffer_of_bytes *out, const fw_roster_entry *entry
     fw_put_flag(&bits, entry->has_left);
     fw_put_flag(&bits, entry->info.is_bot);
     fw_put_text(&bits, NULL, name);
+    const fw_player_info *info = &entry->info;
+    if (info->team || info->score || info->deaths || info->ping) {
+        const int standing[] = {info->team, info->score, info->deaths, info->ping};
+        for (size_t i = 0; i < FW_COUNT(standing); i++) {
+            fw_put_difference(&bits, (uint32_t)standing[i], 3);
+        }
+    }
     fw_bits_finish(&bits);
 }
 
@@ -59,6 +66,11 @@ bool fw_read_roster_entry(fw_reader *message, fw_roster_entry *entry) {
         if (fw_is_space(*c)) {
             *c = ' ';
         }
+    }
+    int *standing[] = {&entry->info.team, &entry->info.score, &entry->info.deaths, &entry->info.ping};
+    bool has_standing = !fw_bits_ended_well(&in);
+    for (size_t i = 0; i < FW_COUNT(standing) && has_standing; i++) {
+        *standing[i] = (int)fw_get_difference(&in, 3);
     }
     return fw_bits_ended_well(&in);
 }

@@ -73,6 +73,7 @@ void fw_server_run_players(fw_server *server) {
         fw_server_player *player = server->players.items[i];
         fw_follow_entity(server->world, player);
         fw_update_player_params(server, player);
+        fw_update_standing(server, player);
         if (player->feed) {
             fw_wait_unless_on_time(server, player);
         }

@@ -146,6 +146,8 @@ void fw_server_join_local_player(fw_server *server);
 uint32_t fw_free_player_slot(const fw_server *server);
 // Without a feed it is a bot.
 fw_server_player *fw_server_join(fw_server *server, uint32_t slot, const char *name, fw_feed *feed);
+// Each tick: tells clients of a new team, and now and then of a new ping.
+void fw_update_standing(fw_server *server, fw_server_player *player);
 void fw_name_player(fw_server *server, fw_server_player *player, const char *name);
 void fw_server_drop_player(fw_server *server, fw_server_player *player);
 // Writes the player's place and hull to its entity.
