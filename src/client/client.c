@@ -1,6 +1,8 @@
 // The client's life, and what a game may ask of it.
 #include "client/client.h"
 
+#include "hud/hud.h"
+
 static void add_convars(struct fw_client_convars *convars, fw_console *console) {
     const uint32_t saved = FW_CVAR_ARCHIVE;
     const uint32_t saved_whole = FW_CVAR_ARCHIVE | FW_CVAR_INTEGER;
@@ -14,6 +16,8 @@ static void add_convars(struct fw_client_convars *convars, fw_console *console) 
         {&convars->smooth, {"cl_smooth", "1", "Fade prediction errors out instead of jumping", saved_whole, .max = 1}},
         {&convars->smooth_time, {"cl_smoothtime", "0.1", "Seconds that this takes", saved, .min = 0.01, .max = 2}},
         {&convars->show_error, {"cl_showerror", "0", "Print each prediction error", FW_CVAR_INTEGER, .max = 2}},
+        {&convars->draw_hud,
+         {"cl_drawhud", "1", "Show the HUD, the crosshair and the chat", FW_CVAR_INTEGER, .max = 1}},
         {&convars->interp,
          {"cl_interp", "0", "Others are drawn at least so many seconds behind their snapshots", saved, .max = 0.5}},
         {&convars->interp_ratio,
@@ -86,6 +90,9 @@ void fw_client_start_map(fw_client *client, const fw_level *level, const fw_coll
     free_map(&client->map);
     client->map = (fw_client_map){.level = level, .collision = collision};
     fw_hearing_reset(&client->hearing);
+    if (client->hud) {
+        fw_hud_forget_map(client->hud);
+    }
     client->debug.shapes.count = client->server_debug.shapes.count = 0;
     if (client->desc.hooks->map_changed) {
         client->desc.hooks->map_changed(client);

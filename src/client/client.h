@@ -128,6 +128,7 @@ struct fw_client {
     fw_channel *channel; // NULL for the local link
     struct fw_client_convars {
         fw_convar *fov, *smooth_stairs, *smooth, *smooth_time, *show_error;
+        fw_convar *draw_hud;
         fw_convar *interp, *interp_ratio, *extrapolate, *command_rate;
     } convars;
     fw_recorder *recorder; // NULL unless a demo is being recorded
@@ -136,6 +137,7 @@ struct fw_client {
     fw_buffer_of_bytes scratch;
     fw_event_list heard;
     fw_hearing hearing;
+    fw_hud *hud; // The window's, or NULL
     fw_debug_draw debug, server_debug;
 
     fw_view camera;

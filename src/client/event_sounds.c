@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "client/client.h"
 #include "entity/sounds.h"
+#include "hud/hud.h"
 #include "level/surface_kinds.h"
 
 // Units a second at which each is loudest.
@@ -108,6 +109,9 @@ void fw_client_hear_event(fw_client *client, const fw_game_event *event) {
     }
     if (client->hearing.is_on && fw_client_is_playing(client)) {
         play_event(client, event);
+    }
+    if (client->hud) {
+        fw_hud_hear_event(client->hud, event);
     }
     if (client->desc.hooks->event) {
         client->desc.hooks->event(client, event);

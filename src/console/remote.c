@@ -5,8 +5,11 @@
 // The text is never cut at semicolons and no alias is followed, so it can do nothing but what its first word allows.
 static bool run_if_flagged(fw_console *console, const char *text, uint32_t flag, fw_entity player) {
     fw_words words;
-    fw_symbol *symbol =
-        fw_split_words(text, &words) && words.count > 0 ? fw_find_usable_symbol(console, words.items[0]) : NULL;
+    bool is_whole = fw_split_words(text, &words);
+    // Chat reads its text as typed, so that may have any number of words.
+    bool can_run = words.count > 0 &&
+                   (is_whole || fw_name_equal(words.items[0], "say") || fw_name_equal(words.items[0], "say_team"));
+    fw_symbol *symbol = can_run ? fw_find_usable_symbol(console, words.items[0]) : NULL;
     if (!symbol || !(symbol->flags & flag)) {
         return false;
     }

@@ -1,5 +1,6 @@
 // One frame, top to bottom. A marker with no call after it holds the place of work that the engine does not do yet.
 #include "base/log.h"
+#include "engine/hud.h"
 #include "engine/internal.h"
 
 // Frames that add up to a tick exactly must not fall short of it by their rounding.
@@ -173,6 +174,7 @@ static void present(fw_engine *engine, float dt) {
     fw_client_tell_stage(client, FW_FRAME_RENDER_START);
     // With the accumulator emptied by a pause, blending would show the tick before the last.
     const fw_scene *scene = fw_client_build_scene(client, engine->paused ? 1 : fw_engine_alpha(engine), dt);
+    fw_engine_record_hud(engine, scene != NULL, dt);
     if (engine->has_host) {
         fw_engine_mark_stage(engine, FW_STAGE_RENDER_VIEW);
         engine->host.draw(engine->host.user, scene);

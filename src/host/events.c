@@ -7,11 +7,16 @@ enum {
 };
 
 // Text input is off during play, or an input method would take the movement keys. This runs as a key arrives, so that
-// what is typed right after the console's key is kept. Starting also forgets that key if it is a dead one.
+// what is typed right after the console's or the chat's key is kept. Starting also forgets that key if it is a dead
+// one.
 static int SDLCALL watch_for_console_key(void *user, SDL_Event *event) {
     const fw_events *events = user;
-    if (event->type == SDL_KEYDOWN &&
-        fw_router_is_console_key(&events->router, fw_key_of_scancode(event->key.keysym.scancode))) {
+    if (event->type != SDL_KEYDOWN || events->router.display->chat.is_open) {
+        return 0;
+    }
+    fw_key key = fw_key_of_scancode(event->key.keysym.scancode);
+    if (fw_router_is_console_key(&events->router, key) ||
+        (!fw_ui_has_input(events->router.ui) && fw_chat_takes(fw_binds_text(events->router.binds, key)))) {
         SDL_StartTextInput();
     }
     return 0;
@@ -36,8 +41,12 @@ static void press_key(fw_events *events, const SDL_KeyboardEvent *event) {
         .ctrl = symbol->mod & KMOD_CTRL && !(symbol->mod & KMOD_ALT),
         .shift = symbol->mod & KMOD_SHIFT,
     };
-    events->drop_text = fw_router_is_console_key(&events->router, press.key);
+    const fw_chat *chat = &events->router.display->chat;
+    bool was_chatting = chat->is_open;
     fw_router_press(&events->router, &press);
+    // The key that opens a line is not typed in it, however long it is held.
+    events->drop_text = was_chatting ? press.repeat && events->drop_text
+                                     : chat->is_open || fw_router_is_console_key(&events->router, press.key);
 }
 
 static void point_at(const fw_events *events, int x, int y) {
@@ -103,6 +112,7 @@ static void handle(fw_events *events, const SDL_Event *event, fw_input *input) {
         break;
     case SDL_TEXTINPUT:
         if (!events->drop_text) {
+            fw_chat_type(&events->router.display->chat, event->text.text);
             fw_ui_text(events->router.ui, event->text.text);
         }
         break;
@@ -133,7 +143,7 @@ static void set_device_modes(fw_events *events) {
         events->mouse_captured = is_playing(events);
         SDL_SetRelativeMouseMode(events->mouse_captured ? SDL_TRUE : SDL_FALSE);
     }
-    bool typing = fw_ui_console_is_open(events->router.ui);
+    bool typing = fw_ui_console_is_open(events->router.ui) || events->router.display->chat.is_open;
     if (typing && !SDL_IsTextInputActive()) {
         SDL_StartTextInput();
     } else if (!typing && SDL_IsTextInputActive()) {

@@ -18,6 +18,7 @@ struct fw_host {
     fw_screenshots screenshots;
     fw_live_light light;
     fw_ui *ui;
+    fw_hud_display display;
     char *clipboard_text;
     double creation_time;
 
@@ -34,7 +35,9 @@ fw_host *fw_host_create(fw_console *console, fw_binds *binds) {
     fw_host *host = FW_NEW(FW_MEM_UI, fw_host);
     host->creation_time = fw_os_time();
     host->ui = fw_ui_create(console);
-    host->events = (fw_events){.window = &host->window, .router = {.binds = binds, .ui = host->ui}};
+    host->events =
+        (fw_events){.window = &host->window, .router = {.binds = binds, .ui = host->ui, .display = &host->display}};
+    fw_hud_display_add_commands(&host->display, console);
     host->developer = fw_find_convar(console, "developer");
     host->fps_max = fw_add_convar(console, &(fw_convar_desc){
                                                .name = "fps_max",
@@ -70,7 +73,7 @@ void fw_host_destroy(fw_host *host) {
 
 bool fw_host_takes(const char *kind) {
     return fw_name_equal(kind, "toggleconsole") || fw_name_equal(kind, "screenshot") || fw_binds_take(kind) ||
-           fw_audio_takes(kind);
+           fw_audio_takes(kind) || fw_chat_takes(kind);
 }
 
 void fw_host_answer(fw_host *host, const fw_request *request) {
@@ -78,6 +81,10 @@ void fw_host_answer(fw_host *host, const fw_request *request) {
         fw_router_toggle_console(&host->events.router);
     } else if (fw_name_equal(request->kind, "screenshot")) {
         fw_screenshots_ask(&host->screenshots, request->payload);
+    } else if (fw_chat_takes(request->kind)) {
+        if (host->display.hud) {
+            fw_router_open_chat(&host->events.router, request->kind);
+        }
     } else if (fw_audio_takes(request->kind)) {
         fw_audio_answer(host->audio, request);
     } else if (fw_binds_take(request->kind)) {
@@ -126,6 +133,7 @@ static bool check_sound(void *user, const char *path, fw_error *error) {
 static void reload(void *user, bool looks, bool sounds) {
     fw_host *host = user;
     if (looks) {
+        fw_hud_forget_files(host->display.hud);
         fw_renderer_set_level(host->renderer, fw_engine_level(host->engine));
     }
     if (sounds) {
@@ -148,6 +156,7 @@ static void print_streaming(void *user) {
 static void measure_window(fw_host *host, int *width, int *height) {
     SDL_GL_GetDrawableSize(host->window.handle, width, height);
     fw_ui_set_size(host->ui, *width, *height);
+    fw_hud_set_size(host->display.hud, *width, *height);
 }
 
 static void draw(void *user, const fw_scene *scene) {
@@ -159,6 +168,7 @@ static void draw(void *user, const fw_scene *scene) {
     int width, height;
     measure_window(host, &width, &height);
     fw_renderer_draw(host->renderer, scene ? scene : &(fw_scene){.fov = 90}, width, height);
+    fw_hud_display_draw(&host->display, scene && !fw_ui_has_input(host->ui), width, height);
     fw_ui_draw(host->ui, scene, host->frame_seconds);
     if (host->screenshots.count) {
         fw_screenshots_take(&host->screenshots, host->engine, width, height);
@@ -176,10 +186,16 @@ static void sound(void *user, fw_soundscape *scape) {
     fw_audio_update(((fw_host *)user)->audio, scape);
 }
 
-static const char *get_clipboard(void *user) {
+static const char *get_plain_clipboard(void *user) {
     fw_host *host = user;
     SDL_free(host->clipboard_text);
     host->clipboard_text = SDL_GetClipboardText();
+    return host->clipboard_text;
+}
+
+static const char *get_clipboard(void *user) {
+    fw_host *host = user;
+    get_plain_clipboard(host);
     // The input line has no lines, and the pasted ones must stay separate commands.
     for (char *c = host->clipboard_text; c && (c = strchr(c, '\n'));) {
         *c = c[1] ? ';' : ' ';
@@ -208,6 +224,8 @@ bool fw_host_open(fw_host *host, fw_engine *engine, const char *title, fw_error 
     fw_live_light_open(&host->light, engine, host->renderer, host->ui);
     host->load_generation = fw_engine_load_generation(engine) - 1;
     host->gamepads_started = host->level_shown = false;
+    fw_hud_display_open(&host->display, engine, host->events.router.binds,
+                        (fw_clipboard){.user = host, .get = get_plain_clipboard});
     fw_ui_start(host->ui, &(fw_ui_desc){
                               .engine = engine,
                               .renderer = host->renderer,
@@ -238,6 +256,7 @@ void fw_host_close(fw_host *host) {
     fw_events_stop(&host->events);
     fw_live_light_close(&host->light);
     fw_ui_stop(host->ui);
+    fw_hud_display_close(&host->display);
     fw_renderer_destroy(host->renderer);
     fw_audio_destroy(host->audio);
     host->audio = NULL;

@@ -16,12 +16,31 @@ void fw_router_release_all(fw_router *router) {
 
 void fw_router_toggle_console(fw_router *router) {
     fw_router_release_all(router);
+    router->display->chat.is_open = false;
     fw_ui_show_console(router->ui, !fw_ui_console_is_open(router->ui));
 }
 
 void fw_router_toggle_menu(fw_router *router) {
     fw_router_release_all(router);
+    router->display->chat.is_open = false;
     fw_ui_show_menu(router->ui, !fw_ui_menu_is_open(router->ui));
+}
+
+void fw_router_open_chat(fw_router *router, const char *command) {
+    if (fw_engine_level(router->engine)) {
+        fw_router_release_all(router);
+        fw_ui_show_console(router->ui, false);
+        fw_ui_show_menu(router->ui, false);
+        fw_chat_open(&router->display->chat, command);
+    }
+}
+
+static void press_bound_key(fw_router *router, fw_key key) {
+    if (fw_chat_takes(fw_binds_text(router->binds, key))) {
+        fw_router_open_chat(router, fw_binds_text(router->binds, key)); // At once, since letters may follow
+    } else {
+        fw_binds_key(router->binds, key, true);
+    }
 }
 
 bool fw_router_is_console_key(const fw_router *router, fw_key key) {
@@ -55,7 +74,14 @@ void fw_router_press(fw_router *router, const fw_key_press *press) {
     if (key == FW_KEY_NONE) {
         return;
     }
-    if (fw_router_is_console_key(router, key)) {
+    fw_hud_display *display = router->display;
+    if (display->chat.is_open) {
+        // The key that opened it may be Enter, and still be held.
+        if (!press->repeat || !fw_chat_takes(fw_binds_text(router->binds, key))) {
+            fw_chat_key(&display->chat, router->engine, press->shortcut ? press->shortcut : key, press->ctrl,
+                        &display->clipboard);
+        }
+    } else if (fw_router_is_console_key(router, key)) {
         if (!press->repeat) {
             press_console_key(router, key);
         }
@@ -68,7 +94,7 @@ void fw_router_press(fw_router *router, const fw_key_press *press) {
     } else if (!press->repeat && !router->held_by_game[key]) {
         router->held_by_game[key] = fw_engine_offer_key(router->engine, fw_key_name(key), true);
         if (!router->held_by_game[key]) {
-            fw_binds_key(router->binds, key, true);
+            press_bound_key(router, key);
         }
     }
 }

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "console/binds.h"
+#include "ui/hud_display.h"
 #include "ui/ui.h"
 
 typedef struct fw_router {
     fw_engine *engine;
     fw_binds *binds;
     fw_ui *ui;
+    fw_hud_display *display; // For its chat line, which takes every key while it is open
     bool held_by_game[FW_KEY_COUNT];
 } fw_router;
 
@@ -24,3 +26,5 @@ void fw_router_release_all(fw_router *router);
 // These release everything held.
 void fw_router_toggle_console(fw_router *router);
 void fw_router_toggle_menu(fw_router *router);
+// `command` is `messagemode` or `messagemode2`.
+void fw_router_open_chat(fw_router *router, const char *command);

@@ -1,37 +1,16 @@
 #include "ui/news.h"
 
 enum {
-    CHAT_SECONDS = 12,
     // Lengths at scale 1
     PAD = 6,
-    CHAT_WIDTH = 520,
     NOTICE_WIDTH = 590,
     PROGRESS_WIDTH = 260,
 };
 
-static const char *recent_chat(const fw_engine *engine, uint32_t back) {
-    double age;
-    const fw_chat_line *line = fw_engine_chat_line(engine, back, &age);
-    return line && age < CHAT_SECONDS ? line->text : NULL;
-}
-
 bool fw_has_news(const fw_engine *engine) {
     char notice[FW_NOTICE_SIZE];
-    return recent_chat(engine, 0) || fw_engine_notice(engine, notice) || fw_engine_demo_line(engine, notice) ||
+    return fw_engine_notice(engine, notice) || fw_engine_demo_line(engine, notice) ||
            *fw_engine_reload_complaint(engine);
-}
-
-void fw_show_chat(const fw_engine *engine, const fw_gui_input *input, float scale) {
-    float pad = floorf(PAD * scale);
-    float wrap = fminf(CHAT_WIDTH * scale, input->width - 6 * pad);
-    float bottom = floorf(input->height * 0.8f);
-    const char *text;
-    for (uint32_t back = 0; (text = recent_chat(engine, back)); back++) {
-        fw_rect size = fw_gui_measure(text, wrap);
-        bottom -= size.height + pad;
-        fw_gui_fill((fw_rect){2 * pad, bottom, size.width + 2 * pad, size.height + pad}, FW_COLOR_VEIL, 0);
-        fw_gui_text(3 * pad, bottom + floorf(pad / 2), FW_FONT_BODY, FW_COLOR_TEXT, wrap, text);
-    }
 }
 
 static void show_notice(const char *text, fw_ui_color color, const fw_gui_input *input, float scale) {

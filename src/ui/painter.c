@@ -1,7 +1,6 @@
 #include "ui/painter.h"
 
 #include <epoxy/gl.h>
-#include <math.h>
 
 #include "base/memory.h"
 #include "flywheel/log.h"
@@ -41,10 +40,10 @@ static void attach_shader(GLuint program, GLenum type, const char *source) {
     glDeleteShader(shader);
 }
 
-static GLuint link_program(void) {
+uint32_t fw_link_ui_program(const char *vertex, const char *fragment) {
     GLuint program = glCreateProgram();
-    attach_shader(program, GL_VERTEX_SHADER, vertex_source);
-    attach_shader(program, GL_FRAGMENT_SHADER, fragment_source);
+    attach_shader(program, GL_VERTEX_SHADER, vertex);
+    attach_shader(program, GL_FRAGMENT_SHADER, fragment);
     glLinkProgram(program);
     GLint linked = 0;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -69,14 +68,9 @@ static GLuint upload_font(fw_gui *gui) {
     return texture;
 }
 
-// OpenGL takes an offset into a buffer as a pointer.
-static const void *buffer_offset(size_t bytes) {
-    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr)
-}
-
 fw_ui_painter *fw_ui_painter_create(fw_gui *gui) {
     fw_ui_painter *painter = FW_NEW(FW_MEM_UI, fw_ui_painter);
-    painter->program = link_program();
+    painter->program = fw_link_ui_program(vertex_source, fragment_source);
     painter->size_location = glGetUniformLocation(painter->program, "size");
     painter->font = upload_font(gui);
     glGenVertexArrays(1, &painter->vertex_array);
@@ -89,7 +83,7 @@ fw_ui_painter *fw_ui_painter_create(fw_gui *gui) {
     glEnableVertexAttribArray(1);
     glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(fw_gui_vertex), NULL);
     glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(fw_gui_vertex),
-                          buffer_offset(offsetof(fw_gui_vertex, color)));
+                          fw_buffer_offset(offsetof(fw_gui_vertex, color)));
     return painter;
 }
 
@@ -117,7 +111,7 @@ static void draw(void *user, fw_rect clip, uint32_t first_vertex, uint32_t first
     if (clip.width > 0 && clip.height > 0) {
         glScissor((int)clip.x, painter->height - (int)(clip.y + clip.height), (int)clip.width, (int)clip.height);
         glDrawElementsBaseVertex(GL_TRIANGLES, (GLsizei)index_count, GL_UNSIGNED_SHORT,
-                                 buffer_offset(first_index * sizeof(uint16_t)), (GLint)first_vertex);
+                                 fw_buffer_offset(first_index * sizeof(uint16_t)), (GLint)first_vertex);
     }
 }
 
@@ -139,28 +133,5 @@ void fw_ui_painter_draw(fw_ui_painter *painter, int width, int height) {
     fw_gui_paint(&(fw_gui_painter){.user = painter, .load = load, .draw = draw});
     glBindVertexArray(0);
     glDisable(GL_BLEND);
-    glDisable(GL_SCISSOR_TEST);
-}
-
-static void clear_box(int x, int y, int width, int height, int margin) {
-    glScissor(x - margin, y - margin, width + 2 * margin, height + 2 * margin);
-    glClear(GL_COLOR_BUFFER_BIT);
-}
-
-void fw_paint_crosshair(int width, int height, float scale) {
-    int half = (int)fmaxf(1, floorf(scale));
-    int gap = (int)(4 * scale);
-    int arm = (int)(5 * scale);
-    int x = width / 2;
-    int y = height / 2;
-    glEnable(GL_SCISSOR_TEST);
-    for (int outline = 1; outline >= 0; outline--) {
-        float shade = outline ? 0.05f : 0.95f;
-        glClearColor(shade, shade, shade, 1);
-        clear_box(x - gap - arm, y - half, arm, 2 * half, outline);
-        clear_box(x + gap, y - half, arm, 2 * half, outline);
-        clear_box(x - half, y - gap - arm, 2 * half, arm, outline);
-        clear_box(x - half, y + gap, 2 * half, arm, outline);
-    }
     glDisable(GL_SCISSOR_TEST);
 }

@@ -10,5 +10,9 @@ void fw_ui_painter_destroy(fw_ui_painter *painter);
 // Draws the frame that has just ended.
 void fw_ui_painter_draw(fw_ui_painter *painter, int width, int height);
 
-// It is in nearly every frame, so it needs no painter, font or shader.
-void fw_paint_crosshair(int width, int height, float scale);
+uint32_t fw_link_ui_program(const char *vertex, const char *fragment);
+
+// OpenGL takes an offset into a buffer as a pointer.
+static inline const void *fw_buffer_offset(size_t bytes) {
+    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr)
+}

@@ -18,7 +18,7 @@ struct fw_ui {
     const char *progress_text;
     float progress;
     fw_ui_desc desc;
-    fw_convar *crosshair, *scale, *stream_overlay;
+    fw_convar *scale, *stream_overlay;
     bool console_open, menu_open;
     bool unsettled; // A panel has just opened or been clicked, and its widgets have yet to take the keyboard
     bool reopened;  // The menu is to forget where its keyboard focus was
@@ -41,20 +41,15 @@ fw_ui *fw_ui_create(fw_console *console) {
     ui->console.line.console = console;
     fw_add_command(
         console, &(fw_command_desc){.name = "clear", .help = "Empty the console", .run = clear, .user = &ui->console});
-    ui->crosshair = fw_add_convar(console, &(fw_convar_desc){
-                                               .name = "crosshair",
-                                               .initial = "1",
-                                               .help = "Show the crosshair",
-                                               .flags = FW_CVAR_ARCHIVE | FW_CVAR_INTEGER,
-                                           });
-    ui->scale = fw_add_convar(console, &(fw_convar_desc){
-                                           .name = "ui_scale",
-                                           .initial = "1",
-                                           .help = "Size of the console, menu and HUD, which also follows the window's",
-                                           .flags = FW_CVAR_ARCHIVE,
-                                           .min = 0.5,
-                                           .max = 3,
-                                       });
+    ui->scale =
+        fw_add_convar(console, &(fw_convar_desc){
+                                   .name = "ui_scale",
+                                   .initial = "1",
+                                   .help = "Size of the console, menu and chat, which also follows the window's",
+                                   .flags = FW_CVAR_ARCHIVE,
+                                   .min = 0.5,
+                                   .max = 3,
+                               });
     fw_readouts_add_convars(&ui->readouts, console);
     fw_net_graph_add_convar(&ui->net_graph, console);
     ui->stream_overlay = fw_stream_map_add_convar(console);
@@ -150,7 +145,6 @@ static void run_panels(fw_ui *ui, const fw_scene *scene, float seconds) {
     if (scene && fw_convar_bool(ui->stream_overlay)) {
         fw_stream_map_show(ui->desc.renderer, fw_engine_level(ui->desc.engine), scene->eye, scale);
     }
-    fw_show_chat(ui->desc.engine, &ui->input, scale);
     if (ui->progress_text) {
         fw_show_progress(ui->progress_text, ui->progress, &ui->input, scale);
     }
@@ -255,9 +249,6 @@ void fw_ui_draw(fw_ui *ui, const fw_scene *scene, double seconds) {
     fw_readouts_count_frame(&ui->readouts, seconds);
     fw_net_graph_sample(&ui->net_graph, ui->desc.engine);
     if (!fw_ui_has_input(ui)) {
-        if (scene && fw_convar_bool(ui->crosshair)) {
-            fw_paint_crosshair(width, height, wanted_scale(ui));
-        }
         if (fw_readouts_is_empty(&ui->readouts, scene) && !ui->progress_text && !fw_has_news(ui->desc.engine) &&
             !ui->net_graph.is_running && !fw_convar_bool(ui->stream_overlay)) {
             return;
