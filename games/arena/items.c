@@ -147,7 +147,6 @@ static const fw_field fields[] = {
     FW_BOOL(arena_item, present, .flags = FW_NETWORKED | FW_READ_ONLY),
     FW_OUTPUT(arena_item, on_taken, "OnPlayerTouch", .help = "When it is taken"),
     FW_SPAWNFLAG(SUSPENDED, "Stays in the air"),
-    FW_UNUSED_KEY("team"),
 };
 
 void arena_register_items(fw_registry *registry) {

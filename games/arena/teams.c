@@ -22,7 +22,7 @@ static int team_in_need(fw_world *world, fw_entity player) {
 }
 
 static void set_team(fw_world *world, fw_entity player, int team) {
-    fw_set_field(world, player, "team", FW_INT_VALUE(team));
+    fw_set_field(world, player, "TeamNum", FW_INT_VALUE(team));
     fw_set_field(world, player, "rendermode", FW_INT_VALUE(team == ARENA_SPECTATORS ? RENDER_NOTHING : RENDER_NORMAL));
 }
 

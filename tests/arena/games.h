@@ -1,0 +1,20 @@
+// The arena in tests. Each engine needs a game of its own.
+#pragma once
+
+#include "arena.h"
+#include "shared.h"
+#include "support/match.h"
+
+#define ARENA_FLOOR WORLD(FLOOR_BOX) ENTITY("info_player_deathmatch", KEY("origin", "0 0 0"))
+
+// These stop what an earlier test left.
+void arena_play(const char *map, const char *commands);
+void arena_serve(const char *map, const char *commands);
+match_node *arena_join(const char *name, int round_trip_ms);
+// For the end of a group of tests.
+int arena_stop(void **state);
+
+arena_player *fields_of(fw_world *world, fw_entity player);
+const arena_match *match_in(fw_world *world);
+// A bot that stands still, at this distance along X.
+fw_entity add_dummy(fw_world *world, float x);
