@@ -19,7 +19,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/layers.cmake)
 
-set(layers base console vfs level stream collide formats hud bake models move entity script net replica sim props server client engine classes)
+set(layers base console vfs level effects stream collide formats hud bake models move entity script net replica sim props server client engine classes)
 if(FLYWHEEL_CLIENT)
   list(APPEND layers render audio ui host)
 endif()

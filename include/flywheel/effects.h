@@ -13,10 +13,14 @@
 #define FW_IMAGE_RING "*ring"
 #define FW_IMAGE_HOLE "*hole"
 #define FW_IMAGE_SCORCH "*scorch"
+#define FW_IMAGE_SPARK "*spark" ///< A hard dot
+#define FW_IMAGE_CHIP "*chip"   ///< A splinter
 
 typedef enum fw_blend {
     FW_BLEND_ADD,   ///< It gives light
     FW_BLEND_ALPHA, ///< It covers what is behind it
+    FW_BLEND_LIT,   ///< The same, in the level's light where it starts: for smoke, dust and debris
+    FW_BLEND_FLAME, ///< It gives light and partly covers, so that it keeps its colour before a bright wall
 } fw_blend;
 
 /// A picture that faces the eye.
@@ -28,6 +32,7 @@ typedef struct fw_sprite {
     fw_color color; ///< By default white
     fw_blend blend;
     bool in_view_model; ///< `origin` is in the eye's frame, and it is drawn with the view models
+    fw_vec3 normal;     ///< Unless it is zero, the picture faces this way and not the eye
 } fw_sprite;
 
 void fw_draw_sprite(fw_client *client, const fw_sprite *sprite);
@@ -57,7 +62,8 @@ void fw_draw_light(fw_client *client, const fw_dynamic_light *light);
 /// The same, fading out over so long.
 void fw_flash_light(fw_client *client, const fw_dynamic_light *light, float seconds);
 
-/// One burst. Each particle's size and colour go evenly from the first value to the second.
+/// One burst. Each particle's size and colour go evenly from the first value to the second. Without
+/// `end_size` it keeps its size, and without `end_color` it fades out. They pass through walls.
 typedef struct fw_particles {
     const char *image;
     int count; ///< By default 1
@@ -71,13 +77,15 @@ typedef struct fw_particles {
     float size, end_size;
     fw_color color, end_color;
     fw_blend blend;
-    float streak; ///< It is drawn as long as the way that it goes in so many seconds
-    float spin;   ///< Each turns at up to so many degrees a second
+    float streak;   ///< It is drawn as long as the way that it goes in so many seconds
+    float spin;     ///< Each turns at up to so many degrees a second
+    fw_vec3 normal; ///< As a sprite's
+    float age;      ///< They start as if so many seconds old, which keeps a trail even at any frame rate
 } fw_particles;
 
 void fw_emit_particles(fw_client *client, const fw_particles *particles);
 
-/// A mark on the surfaces of the level, and of a brush entity, near a point.
+/// A mark on the surfaces of the level, and of a brush entity, near a point. It multiplies their colour.
 typedef struct fw_decal {
     const char *image; ///< By default FW_IMAGE_HOLE
     fw_vec3 origin, normal;
@@ -92,5 +100,8 @@ void fw_add_decal(fw_client *client, const fw_decal *decal);
 
 /// Moves the view by up to `amplitude` units, so many times a second, dying away. The aim does not move.
 void fw_shake_view(fw_client *client, float amplitude, float frequency, float seconds);
+
+/// False with no window, when a game may as well skip the traces and sums behind its effects.
+bool fw_effects_are_shown(const fw_client *client);
 
 #endif

@@ -1,1 +1,1 @@
-flywheel_layer(client USES console hud level replica sim)
+flywheel_layer(client USES console hud level effects replica sim)

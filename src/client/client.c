@@ -51,6 +51,7 @@ fw_client *fw_client_create(const fw_client_desc *desc) {
     fw_controls_start(&client->controls, desc->console);
     add_convars(&client->convars, desc->console);
     fw_hearing_start(&client->hearing, desc->console);
+    fw_shown_effects_start(&client->effects, desc->console);
     return client;
 }
 
@@ -77,6 +78,7 @@ void fw_client_destroy(fw_client *client) {
     fw_array_free(&client->scratch);
     fw_event_list_free(&client->heard);
     fw_hearing_free(&client->hearing);
+    fw_shown_effects_reset(&client->effects, NULL);
     fw_array_free(&client->debug.shapes);
     fw_array_free(&client->server_debug.shapes);
     fw_array_free(&client->scene_boxes);
@@ -90,6 +92,7 @@ void fw_client_start_map(fw_client *client, const fw_level *level, const fw_coll
     free_map(&client->map);
     client->map = (fw_client_map){.level = level, .collision = collision};
     fw_hearing_reset(&client->hearing);
+    fw_shown_effects_reset(&client->effects, level);
     if (client->hud) {
         fw_hud_forget_map(client->hud);
     }

@@ -9,6 +9,7 @@
 #include "client/hearing.h"
 #include "client/mirror.h"
 #include "client/remote.h"
+#include "client/shown_effects.h"
 #include "replica/local_link.h"
 #include "sim/player_command.h"
 #include "sim/seat.h"
@@ -137,6 +138,7 @@ struct fw_client {
     fw_buffer_of_bytes scratch;
     fw_event_list heard;
     fw_hearing hearing;
+    fw_shown_effects effects;
     fw_hud *hud; // The window's, or NULL
     fw_debug_draw debug, server_debug;
 

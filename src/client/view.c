@@ -174,5 +174,6 @@ const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) 
         .labels = client->scene_labels.items,
         .label_count = client->scene_labels.count,
     };
+    fw_client_show_effects(client, dt);
     return &client->scene;
 }

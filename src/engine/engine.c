@@ -217,6 +217,7 @@ void fw_engine_set_host_hooks(fw_engine *engine, const fw_host_hooks *hooks) {
     }
     if (engine->client) {
         engine->client->hearing.is_on = hooks && hooks->sound;
+        engine->client->effects.is_on = hooks != NULL;
     }
 }
 

@@ -56,4 +56,5 @@ typedef struct fw_scene {
     uint32_t line_count;
     const fw_scene_label *labels;
     uint32_t label_count;
+    const struct fw_scene_effects *effects; // May be NULL
 } fw_scene;

@@ -88,8 +88,8 @@ static void add_item(fw_draw_list *list, fw_draw_item item, fw_draw_phase phase,
     fw_array_push(&list->items, FW_MEM_RENDER, item);
 }
 
-static void add_piece(fw_draw_list *list, const fw_render_world *world, const fw_view *view, const fw_piece *piece,
-                      uint32_t instance, bool is_translucent) {
+static void add_piece(fw_draw_list *list, const fw_render_world *world, const fw_view *view,
+                      const fw_seen_lights *lights, const fw_piece *piece, uint32_t instance, bool is_translucent) {
     if (fw_dot(piece->plane.normal, view->eye) < piece->plane.distance || !fw_view_sees(view, &piece->bounds)) {
         return;
     }
@@ -102,7 +102,9 @@ static void add_piece(fw_draw_list *list, const fw_render_world *world, const fw
     list->surface_count++;
     uint32_t fog = fog_of(list, world, surface);
     uint32_t group = surface->material + 4099 * (instance + 1) + 262147 * (fog + 1) + 1048583 * piece->bank;
-    fw_draw_item item = {(uint64_t)(group & 0xffffff) << KEY_GROUP_SHIFT, piece, instance};
+    uint32_t reaching = lights->count ? fw_lights_reaching(lights, &piece->bounds, piece->plane) : 0;
+    group ^= reaching ? 0x800000 : 0;
+    fw_draw_item item = {(uint64_t)(group & 0xffffff) << KEY_GROUP_SHIFT, piece, instance, reaching};
     if (look->is_sky) {
         if (!list->sky || distance < list->sky_distance) {
             list->sky = look;
@@ -136,10 +138,12 @@ static void add_model(fw_draw_list *list, const fw_render_world *world, const fw
         return;
     }
     fw_view local = fw_view_from_model(view, placed->pose);
+    fw_seen_lights lights;
+    fw_lights_from_model(&lights, &list->lights, placed->pose);
     fw_range surfaces = world->level->models.items[placed->model].surfaces;
     for (uint32_t i = surfaces.first; i < surfaces.first + surfaces.count; i++) {
         if (world->pieces[i]) {
-            add_piece(list, world, &local, world->pieces[i], instance, placed->color[3] < 255);
+            add_piece(list, world, &local, &lights, world->pieces[i], instance, placed->color[3] < 255);
         }
     }
 }
@@ -166,7 +170,7 @@ static void sort_items(fw_draw_list *list) {
 
 static bool can_join(const fw_batch *a, const fw_batch *b) {
     return a->phase == b->phase && a->material == b->material && a->bank == b->bank && a->fog == b->fog &&
-           a->instance == b->instance;
+           a->instance == b->instance && !a->lights == !b->lights;
 }
 
 static void append_to_batches(fw_draw_list *list, const fw_render_world *world, const fw_draw_item *item) {
@@ -176,6 +180,7 @@ static void append_to_batches(fw_draw_list *list, const fw_render_world *world, 
                       .bank = item->piece->bank,
                       .fog = fog_of(list, world, surface),
                       .instance = item->instance,
+                      .lights = item->lights,
                       .indices = {.first = list->indices.count}};
     if (list->batches.count == 0 || !can_join(&list->batches.items[list->batches.count - 1], &batch)) {
         fw_array_push(&list->batches, FW_MEM_RENDER, batch);
@@ -189,6 +194,7 @@ static void append_to_batches(fw_draw_list *list, const fw_render_world *world, 
     }
     list->indices.count += count;
     list->batches.items[list->batches.count - 1].indices.count += count;
+    list->batches.items[list->batches.count - 1].lights |= item->lights;
 }
 
 fw_outlook fw_draw_list_aim(fw_draw_list *list, const fw_render_world *world, const fw_view *view,
@@ -208,11 +214,12 @@ fw_outlook fw_draw_list_aim(fw_draw_list *list, const fw_render_world *world, co
 void fw_draw_list_build(fw_draw_list *list, const fw_render_world *world, const fw_scene *scene, const fw_view *view) {
     list->items.count = list->batches.count = list->indices.count = list->surface_count = 0;
     list->sky = NULL;
+    fw_choose_lights(&list->lights, scene, view, world->level, list->cluster);
     list->eye_fog = fog_at(world, view->eye);
     for (uint32_t i = 0; i < list->potentially_visible.count; i++) {
         const fw_piece *piece = world->pieces[list->potentially_visible.items[i]];
         if (piece && fw_view_includes(view, &piece->bounds)) {
-            add_piece(list, world, view, piece, FW_LEVEL_NONE, false);
+            add_piece(list, world, view, &list->lights, piece, FW_LEVEL_NONE, false);
         }
     }
     for (uint32_t i = 0; i < scene->model_count; i++) {

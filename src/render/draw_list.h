@@ -2,6 +2,7 @@
 #pragma once
 
 #include "level/scene.h"
+#include "render/lights.h"
 #include "render/world.h"
 
 typedef enum fw_draw_phase {
@@ -16,13 +17,14 @@ typedef struct fw_batch {
     fw_draw_phase phase;
     uint32_t material, bank, fog;
     uint32_t instance; // Among the scene's models, or FW_LEVEL_NONE for the world
+    uint32_t lights;   // A bit for each of the list's that reaches it
     fw_range indices;
 } fw_batch;
 
 typedef struct fw_draw_item {
     uint64_t key;
     const fw_piece *piece;
-    uint32_t instance;
+    uint32_t instance, lights;
 } fw_draw_item;
 
 // The zero value is empty. It keeps its memory from frame to frame.
@@ -31,6 +33,7 @@ typedef struct fw_draw_list {
     FW_ARRAY(uint32_t) indices;
     const fw_look *sky; // The nearest in view, or NULL
     uint32_t surface_count;
+    fw_seen_lights lights;
 
     FW_ARRAY(uint32_t) potentially_visible; // Surfaces
     bool has_cluster;

@@ -135,7 +135,17 @@ static void paint(fw_painter *painter, const fw_stroke *stroke, const fw_pass *p
         fragment.fog[3] = 1;
     }
     fw_haze_inputs haze = fw_haze_inputs_of(&painter->haze, pass->blend.multiplies);
-    if (!fw_use_program(&painter->programs, kind, &vertex, &fragment, painter->haze.most > 0 ? &haze : NULL)) {
+    fw_light_inputs lights;
+    // A script may take a surface's light from its vertices' colours.
+    bool takes_lights =
+        stroke->lights && !painter->fullbright && (pass->is_lit || layer->tint.source == FW_SHADE_VERTEX);
+    if (takes_lights) {
+        fw_tint_light_inputs(&lights, stroke->lights,
+                             fw_v3(vertex.tint[0] + vertex.vertex_tint[0], vertex.tint[1] + vertex.vertex_tint[1],
+                                   vertex.tint[2] + vertex.vertex_tint[2]));
+    }
+    if (!fw_use_program(&painter->programs, kind, &vertex, &fragment, painter->haze.most > 0 ? &haze : NULL,
+                        takes_lights ? &lights : NULL)) {
         return;
     }
     glActiveTexture(GL_TEXTURE0 + FW_LIGHTMAP_UNIT);

@@ -32,10 +32,11 @@ typedef struct fw_stroke {
     fw_range range;        // Of the mesh's vertices, or of the indices
     uint32_t index_buffer; // Zero for none
     bool is_lines;
-    uint32_t atlas;      // Zero for none
-    const fw_look *look; // NULL for still, two-sided triangles
-    const uint8_t *tint; // RGBA, or NULL
-    const fw_fog *fog;   // Fades the pass out, or NULL
+    uint32_t atlas;                // Zero for none
+    const fw_look *look;           // NULL for still, two-sided triangles
+    const uint8_t *tint;           // RGBA, or NULL
+    const fw_fog *fog;             // Fades the pass out, or NULL
+    const fw_light_inputs *lights; // Or NULL
 } fw_stroke;
 
 bool fw_painter_init(fw_painter *painter, const fw_gpu_limits *limits, fw_error *error);

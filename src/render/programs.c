@@ -50,17 +50,26 @@ static const char surface_fragment_source[] =
     "uniform sampler2D image, lightmap;\n"
     "uniform vec4 fragment_inputs[5];\n"
     "in vec4 both_uvs, shade, fog_path;\n"
-    "out vec4 result;\n" FW_HAZE_DECLARATION "void main() {\n"
+    "out vec4 result;\n" FW_HAZE_DECLARATION FW_LIGHTS_DECLARATION "void main() {\n"
+    "#if LIGHTS\n"
+    "    vec3 added = dynamic_light(fog_path.xyz);\n"
+    "#endif\n"
     "#if PLAIN\n"
-    "    vec4 own = texture(image, both_uvs.xy) * shade;\n"
+    "    vec4 texel = texture(image, both_uvs.xy), own = texel * shade;\n"
     "    result = vec4((own.rgb + own.a) * texture(lightmap, both_uvs.zw).rgb * LIGHT_SCALE, 1);\n"
+    "#if LIGHTS\n"
+    "    result.rgb += texel.rgb * added;\n"
+    "#endif\n"
     "#else\n"
     "    vec4 weights = fragment_inputs[0], alpha = fragment_inputs[1], uv_box = fragment_inputs[2];\n"
-    "    vec4 own = texture(image, clamp(both_uvs.xy, uv_box.xy, uv_box.zw)) * shade;\n"
+    "    vec4 texel = texture(image, clamp(both_uvs.xy, uv_box.xy, uv_box.zw)), own = texel * shade;\n"
     "    if (own.a * alpha.z < alpha.w) discard;\n"
     "    vec3 color = own.rgb * (weights.x + weights.y * own.a) + weights.z * own.a;\n"
     "#if !UNLIT\n"
     "    color *= texture(lightmap, both_uvs.zw).rgb * LIGHT_SCALE;\n"
+    "#endif\n"
+    "#if LIGHTS\n"
+    "    color += texel.rgb * added * (weights.x + weights.y * own.a);\n"
     "#endif\n"
     "    result = vec4(color + weights.w, alpha.x + alpha.y * own.a);\n"
     "#endif\n"
@@ -73,6 +82,11 @@ static const char surface_fragment_source[] =
 
 _Static_assert(sizeof(fw_vertex_inputs) == 18 * sizeof(vec4) && sizeof(fw_fragment_inputs) == 5 * sizeof(vec4),
                "the shaders declare these sizes");
+
+enum {
+    WITH_HAZE = 1,
+    WITH_LIGHTS = 2,
+};
 
 static bool attach_shader(GLuint program, GLenum stage, const char *defines, const char *source, fw_error *error) {
     if (!source) {
@@ -116,13 +130,14 @@ unsigned fw_link_program(const char *defines, const char *vertex_source, const c
     return 0;
 }
 
-static bool build_program(fw_program *program, fw_program_kind kind, bool is_hazy, const char *vertex_source,
+static bool build_program(fw_program *program, fw_program_kind kind, int variant, const char *vertex_source,
                           const char *fragment_source, fw_error *error) {
-    char defines[128];
+    char defines[192];
     fw_format(defines, sizeof defines,
-              "#define PLAIN %d\n#define UNLIT %d\n#define FOG %d\n#define HAZE %d\n#define LIGHT_SCALE (255.0 / %d)\n",
-              kind == FW_PROGRAM_PLAIN, kind == FW_PROGRAM_UNLIT_LAYER, kind == FW_PROGRAM_FOG_LAYER, is_hazy,
-              FW_FULL_LIGHT);
+              "#define PLAIN %d\n#define UNLIT %d\n#define FOG %d\n#define HAZE %d\n#define LIGHT_SCALE (255.0 / %d)\n"
+              "#define LIGHTS %d\n#define LIGHT_LIMIT %d\n",
+              kind == FW_PROGRAM_PLAIN, kind == FW_PROGRAM_UNLIT_LAYER, kind == FW_PROGRAM_FOG_LAYER,
+              variant & WITH_HAZE, FW_FULL_LIGHT, variant & WITH_LIGHTS, FW_SEEN_LIGHT_LIMIT);
     GLuint handle = fw_link_program(defines, vertex_source, fragment_source, error);
     if (!handle) {
         program->has_failed = true;
@@ -131,7 +146,8 @@ static bool build_program(fw_program *program, fw_program_kind kind, bool is_haz
     *program = (fw_program){.handle = handle,
                             .vertex_inputs = glGetUniformLocation(handle, "vertex_inputs"),
                             .fragment_inputs = glGetUniformLocation(handle, "fragment_inputs"),
-                            .haze = glGetUniformLocation(handle, "haze")};
+                            .haze = glGetUniformLocation(handle, "haze"),
+                            .lights = glGetUniformLocation(handle, "lights")};
     glUseProgram(handle);
     glUniform1i(glGetUniformLocation(handle, "image"), FW_IMAGE_UNIT);
     glUniform1i(glGetUniformLocation(handle, "lightmap"), FW_LIGHTMAP_UNIT);
@@ -139,19 +155,21 @@ static bool build_program(fw_program *program, fw_program_kind kind, bool is_haz
     return true;
 }
 
-static bool build_kind(fw_programs *programs, fw_program_kind kind, bool is_hazy, fw_error *error) {
-    return build_program(&programs->kinds[kind][is_hazy], kind, is_hazy,
+static bool build_kind(fw_programs *programs, fw_program_kind kind, int variant, fw_error *error) {
+    return build_program(&programs->kinds[kind][variant], kind, variant,
                          programs->pipeline ? NULL : surface_vertex_source, surface_fragment_source, error);
 }
 
 bool fw_programs_init(fw_programs *programs, bool share_vertex_stage, fw_error *error) {
     *programs = (fw_programs){0};
     if (share_vertex_stage && epoxy_has_gl_extension("GL_ARB_separate_shader_objects") &&
-        build_program(&programs->vertex_stage, FW_PROGRAM_LAYER, false, surface_vertex_source, NULL, error)) {
+        build_program(&programs->vertex_stage, FW_PROGRAM_LAYER, 0, surface_vertex_source, NULL, error)) {
         glGenProgramPipelines(1, &programs->pipeline);
         glUseProgramStages(programs->pipeline, GL_VERTEX_SHADER_BIT, programs->vertex_stage.handle);
     }
-    return build_kind(programs, FW_PROGRAM_PLAIN, false, error);
+    // A GPU's driver builds the second quickly, and the first flash of a fight then causes no stutter.
+    return build_kind(programs, FW_PROGRAM_PLAIN, 0, error) &&
+           (share_vertex_stage || build_kind(programs, FW_PROGRAM_PLAIN, WITH_LIGHTS, error));
 }
 
 void fw_programs_free(fw_programs *programs) {
@@ -160,16 +178,18 @@ void fw_programs_free(fw_programs *programs) {
     }
     glDeleteProgram(programs->vertex_stage.handle);
     for (int kind = 0; kind < FW_PROGRAM_COUNT; kind++) {
-        glDeleteProgram(programs->kinds[kind][0].handle);
-        glDeleteProgram(programs->kinds[kind][1].handle);
+        for (size_t variant = 0; variant < FW_COUNT(programs->kinds[kind]); variant++) {
+            glDeleteProgram(programs->kinds[kind][variant].handle);
+        }
     }
 }
 
 bool fw_use_program(fw_programs *programs, fw_program_kind kind, const fw_vertex_inputs *vertex,
-                    const fw_fragment_inputs *fragment, const fw_haze_inputs *haze) {
-    const fw_program *program = &programs->kinds[kind][haze != NULL];
+                    const fw_fragment_inputs *fragment, const fw_haze_inputs *haze, const fw_light_inputs *lights) {
+    int variant = (haze ? WITH_HAZE : 0) | (lights ? WITH_LIGHTS : 0);
+    const fw_program *program = &programs->kinds[kind][variant];
     fw_error error;
-    if (!program->handle && !program->has_failed && !build_kind(programs, kind, haze != NULL, &error)) {
+    if (!program->handle && !program->has_failed && !build_kind(programs, kind, variant, &error)) {
         fw_log(FW_LOG_ERROR, "%s", error.message);
     }
     if (program->has_failed) {
@@ -186,12 +206,18 @@ bool fw_use_program(fw_programs *programs, fw_program_kind kind, const fw_vertex
         if (haze) {
             glProgramUniform4fv(program->handle, program->haze, 2, (const float *)haze);
         }
+        if (lights) {
+            glProgramUniform4fv(program->handle, program->lights, fw_light_vectors(lights), (const float *)lights);
+        }
     } else {
         glUseProgram(program->handle);
         glUniform4fv(program->vertex_inputs, vertex_size, (const float *)vertex);
         glUniform4fv(program->fragment_inputs, fragment_size, (const float *)fragment);
         if (haze) {
             glUniform4fv(program->haze, 2, (const float *)haze);
+        }
+        if (lights) {
+            glUniform4fv(program->lights, fw_light_vectors(lights), (const float *)lights);
         }
     }
     return true;

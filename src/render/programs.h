@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "render/haze.h"
+#include "render/lights.h"
 
 typedef enum fw_program_kind {
     FW_PROGRAM_PLAIN,       // An opaque image, lit: most of any picture
@@ -47,12 +48,12 @@ typedef struct fw_fragment_inputs {
 
 typedef struct fw_program {
     unsigned handle;
-    int vertex_inputs, fragment_inputs, haze;
+    int vertex_inputs, fragment_inputs, haze, lights;
     bool has_failed;
 } fw_program;
 
 typedef struct fw_programs {
-    fw_program kinds[FW_PROGRAM_COUNT][2]; // Without and with haze. Each is built when it is first needed
+    fw_program kinds[FW_PROGRAM_COUNT][4]; // By haze, plus two for dynamic lights. Each is built when first needed
     // With a pipeline, the kinds are fragment stages only and share this vertex stage, which is then compiled once.
     unsigned pipeline;
     fw_program vertex_stage;
@@ -60,10 +61,10 @@ typedef struct fw_programs {
 
 bool fw_programs_init(fw_programs *programs, bool share_vertex_stage, fw_error *error);
 void fw_programs_free(fw_programs *programs);
-// False if the driver refuses the program, which is logged once. The plain one ignores `fragment`, and `haze` may
-// be NULL.
+// False if the driver refuses the program, which is logged once. The plain one ignores `fragment`, and the last
+// two may be NULL.
 bool fw_use_program(fw_programs *programs, fw_program_kind kind, const fw_vertex_inputs *vertex,
-                    const fw_fragment_inputs *fragment, const fw_haze_inputs *haze);
+                    const fw_fragment_inputs *fragment, const fw_haze_inputs *haze, const fw_light_inputs *lights);
 void fw_use_no_program(const fw_programs *programs);
 
 // Zero if it fails. Each source follows a version line and `defines`. With one NULL, it is a stage for a pipeline.

@@ -1,5 +1,7 @@
 #include "render/prop_list.h"
 
+#include "render/lights.h"
+
 // So that one whose middle is in a wall or a dark corner still shows.
 #define LEAST_LIGHT 0.15f
 
@@ -73,17 +75,20 @@ static void make_instance(fw_prop_slot *slot, const fw_level *level) {
     slot->has_instance = true;
 }
 
-static void add_instance(fw_prop_list *list, fw_prop_model *model, fw_prop_slot *slot, fw_vec3 eye) {
+static void add_instance(fw_prop_list *list, fw_prop_model *model, const fw_prop_slot *slot, const fw_scene *scene,
+                         fw_vec3 eye) {
+    fw_prop_instance instance = slot->instance;
+    fw_add_dynamic_lights(scene, &slot->bounds, instance.ambient, instance.directed, instance.direction);
     bool is_translucent = slot->prop.color[3] < 255;
     if (!is_translucent && model->has_opaque) {
         if (model->in_view.count == 0) {
-            fw_array_push(&list->models_in_view, FW_MEM_RENDER, slot->instance.model);
+            fw_array_push(&list->models_in_view, FW_MEM_RENDER, instance.model);
         }
-        fw_array_push(&model->in_view, FW_MEM_RENDER, slot->instance);
+        fw_array_push(&model->in_view, FW_MEM_RENDER, instance);
     }
     if (is_translucent || model->has_blended) {
-        slot->instance.directed[3] = fw_distance(eye, fw_bounds_center(slot->bounds));
-        fw_array_push(&list->blended, FW_MEM_RENDER, slot->instance);
+        instance.directed[3] = fw_distance(eye, fw_bounds_center(slot->bounds));
+        fw_array_push(&list->blended, FW_MEM_RENDER, instance);
     }
 }
 
@@ -126,7 +131,7 @@ void fw_prop_list_build(fw_prop_list *list, fw_prop_models *models, const fw_lev
             if (!slot->has_instance) {
                 make_instance(slot, level);
             }
-            add_instance(list, &models->by_number.items[slot->instance.model], slot, view->eye);
+            add_instance(list, &models->by_number.items[slot->instance.model], slot, scene, view->eye);
         }
     }
     sort_furthest_first(&list->blended);

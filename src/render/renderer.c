@@ -7,6 +7,7 @@
 #include "level/sky_room.h"
 #include "render/boxes.h"
 #include "render/draw_list.h"
+#include "render/effects.h"
 #include "render/overlay.h"
 #include "render/props.h"
 #include "render/target.h"
@@ -28,6 +29,7 @@ struct fw_renderer {
     fw_render_target target;
     fw_box_batch boxes;
     fw_prop_renderer props;
+    fw_effect_renderer effects;
     fw_overlay overlay;
     fw_render_world *world;
     vista main, sky_room;
@@ -65,6 +67,7 @@ void fw_renderer_destroy(fw_renderer *renderer) {
     fw_draw_list_free(&renderer->sky_room.list);
     fw_box_batch_free(&renderer->boxes);
     fw_prop_renderer_free(&renderer->props);
+    fw_effect_renderer_free(&renderer->effects);
     fw_overlay_free(&renderer->overlay);
     fw_render_target_free(&renderer->target);
     fw_painter_free(&renderer->painter);
@@ -84,6 +87,7 @@ static void warm_up(fw_renderer *renderer) {
 void fw_renderer_set_level(fw_renderer *renderer, const fw_level *level) {
     fw_render_world_destroy(renderer->world);
     fw_prop_renderer_clear(&renderer->props);
+    fw_effect_images_clear(&renderer->effects.images);
     renderer->world = NULL;
     if (!level) {
         return;
@@ -140,7 +144,9 @@ static void draw_batch(fw_renderer *renderer, const vista *seen, const fw_scene 
     fw_view view = model ? fw_view_from_model(&seen->view, model->pose) : seen->view;
     bool has_fog = batch->fog != FW_LEVEL_NONE;
     fw_fog fog = has_fog ? describe_fog(world, batch->fog, model) : (fw_fog){0};
+    fw_light_inputs lights;
     fw_stroke stroke = {.view = &view,
+                        .lights = fw_fill_light_inputs(&lights, &seen->list.lights, batch->lights, &seen->view, model),
                         .mesh = &world->banks.all.items[batch->bank].mesh,
                         .range = batch->indices,
                         .index_buffer = seen->index_buffer,
@@ -238,7 +244,10 @@ static void draw_world(fw_renderer *renderer, const fw_scene *scene, const fw_re
     if (seen->list.sky) {
         has_sky_room ? draw_sky_room(renderer, scene, settings) : draw_sky(renderer, settings);
     }
+    fw_effect_frame effects = {&renderer->painter, renderer->world, scene->effects, &seen->view};
+    fw_draw_decals(&renderer->effects, &effects);
     draw_part(renderer, seen, scene, false);
+    fw_draw_sprites(&renderer->effects, &effects);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     renderer->painter.haze = (fw_haze){0};
 }

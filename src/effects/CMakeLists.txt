@@ -1,0 +1,1 @@
+flywheel_layer(effects USES base level)
