@@ -62,7 +62,14 @@ struct fw_player_move {
     /// The prop in the player's hands as the command began, or none. `command` has no FW_BUTTON_ATTACK then, nor after
     /// a throw until the button is let go.
     fw_entity held;
+    uint32_t pressed; ///< The buttons of `command` that the last move did not have. It is the same in every hook
 };
+
+/// Where the player's eye is now, and the direction that the command looks in.
+fw_vec3 fw_move_eye(const fw_player_move *move);
+fw_vec3 fw_move_aim(const fw_player_move *move);
+/// This side's convar of that name, or NULL. Both sides agree on one that is FW_CVAR_REPLICATED.
+const fw_convar *fw_move_convar(const fw_player_move *move, const char *name);
 
 /// Against what is solid to this player.
 fw_trace fw_move_trace(const fw_player_move *move, const fw_sweep *sweep);

@@ -147,6 +147,10 @@ void *fw_client_user(const fw_client *client) {
     return client->desc.hooks->user;
 }
 
+const fw_convar *fw_client_convar(const fw_client *client, const char *name) {
+    return fw_find_convar(client->desc.console, name);
+}
+
 const fw_player *fw_client_player(const fw_client *client) {
     return client->map.poses_valid ? &client->map.prediction.player : NULL;
 }

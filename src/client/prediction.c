@@ -245,6 +245,7 @@ static void run_command(fw_client *client, fw_pending_command *pending, bool fir
         .level = map->level,
         .registry = client->desc.registry,
         .hooks = client->desc.player_hooks,
+        .console = client->desc.console,
         .first_time = first_time,
         .course = &prediction->course,
         .flights = &prediction->flights,

@@ -27,6 +27,7 @@ void fw_run_command(fw_server *server, fw_server_player *player, const fw_sent_c
         .registry = server->desc.registry,
         .hooks = &server->desc.game->player,
         .world = world,
+        .console = server->desc.console,
         .first_time = true,
         .course = &player->course,
         .flights = &player->flights,

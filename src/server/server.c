@@ -206,3 +206,7 @@ uint64_t fw_server_state_hash(fw_server *server) {
     }
     return server->props ? fw_rigid_hash(server->props->scene, hash) : hash;
 }
+
+const fw_convar *fw_world_convar(const fw_world *world, const char *name) {
+    return fw_find_convar(world->desc.server->desc.console, name);
+}

@@ -1,1 +1,1 @@
-flywheel_layer(sim USES collide move entity)
+flywheel_layer(sim USES console collide move entity)

@@ -21,8 +21,7 @@ fw_projectile *fw_move_launch(fw_player_move *move, const char *classname) {
     }
     flight->type = type;
     flight->shared.model = "";
-    flight->shared.pose =
-        (fw_pose){fw_add(move->state->origin, fw_v3(0, 0, move->state->eye_height)), move->command.view_angles};
+    flight->shared.pose = (fw_pose){fw_move_eye(move), move->command.view_angles};
     if (!context->create_projectile(context->owner, move->player, flight)) {
         context->flights->count--;
         return NULL;

@@ -46,6 +46,18 @@ void fw_default_move(fw_player_move *move) {
     move->events = fw_move(move->state, &move->command, &move->params, move->view, move->dt);
 }
 
+fw_vec3 fw_move_eye(const fw_player_move *move) {
+    return fw_add(move->state->origin, fw_v3(0, 0, move->state->eye_height));
+}
+
+fw_vec3 fw_move_aim(const fw_player_move *move) {
+    return fw_angles_to_axes(move->command.view_angles).forward;
+}
+
+const fw_convar *fw_move_convar(const fw_player_move *move, const char *name) {
+    return fw_find_convar(move->context->console, name);
+}
+
 fw_vec3 fw_player_eye(const fw_player *player) {
     return fw_add(player->move.origin, fw_v3(0, 0, player->move.eye_height));
 }
@@ -158,6 +170,7 @@ void fw_run_player_command(const fw_command_context *context, fw_player *player,
         .held = player->held,
     };
     result->release = fw_read_hands(player, context->handling, &move.command);
+    move.pressed = move.command.buttons & ~player->move.old_buttons;
     fw_course *course = context->course;
     if (context->view_serial != course->view_serial) {
         move.command.view_angles = course->forced_view;

@@ -20,6 +20,7 @@ typedef struct fw_command_context {
     const fw_registry *registry;
     const fw_player_desc *hooks;
     fw_world *world; // NULL on a client
+    const fw_console *console;
     bool first_time;
     fw_course *course;
     fw_flights *flights;
