@@ -3,11 +3,13 @@ BUILD ?= build
 MAP ?=
 ARGS ?=
 WERROR ?= OFF
+PREFIX ?= /usr/local
+export PREFIX DESTDIR
 JOBS := $(shell nproc)
 
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING -DFLYWHEEL_WERROR=$(WERROR)
 
-.PHONY: build run test sanitize threads determinism lint format entity-reference clean
+.PHONY: build run installed-files install uninstall package test kit sanitize threads determinism lint format entity-reference clean
 
 build:
 	@scripts/install-packages build
@@ -16,6 +18,22 @@ build:
 
 run: build
 	@scripts/run $(BUILD)/bin/flywheel '$(MAP)' $(ARGS)
+
+installed-files:
+	@scripts/install-packages build
+	@$(call configure,$(BUILD))
+	@cmake --build $(BUILD) --target installed_files
+
+install uninstall: installed-files
+	@scripts/install $@ $(BUILD)
+
+package: installed-files
+	@scripts/install-packages packaging
+	@scripts/package $(BUILD) $(BUILD)/packages
+
+kit: installed-files
+	@scripts/install-packages packaging kit
+	@tests/kit/run $(BUILD)
 
 test:
 	@scripts/install-packages build
@@ -51,7 +69,7 @@ lint:
 	@scripts/sources | xargs clang-format --dry-run --Werror
 	@scripts/sources | grep -v '\.h$$' | xargs -P $(JOBS) -n 4 clang-tidy -p $(BUILD) --quiet \
 		--extra-arg=-fno-caret-diagnostics $(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=75000)
-	@mypy --strict --cache-dir $(BUILD)/mypy content/tools
+	@mypy --strict --cache-dir $(BUILD)/mypy content/tools tests/kit
 
 format:
 	@scripts/sources | xargs clang-format -i

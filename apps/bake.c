@@ -23,12 +23,13 @@ static const char usage[] =
     "  --content DIR     a folder of maps and textures; a later one beats an earlier one\n"
     "  --output DIR      where maps/ is written; by default the folder that has the map\n"
     "  --threads N       by default one for each core\n"
-    "  --no-light, --no-visibility\n";
+    "  --no-light, --no-visibility\n"
+    "  --help, --version\n";
 
 typedef struct options {
     const char *content[CONTENT_LIMIT + 1], *output, *map;
     int content_count, threads;
-    bool skips_light, skips_visibility, wants_help;
+    bool skips_light, skips_visibility, wants_help, wants_version;
     char map_path[FW_OS_PATH_SIZE];
 } options;
 
@@ -65,6 +66,8 @@ static bool parse(options *self, char **words, fw_error *error) {
             self->skips_visibility = true;
         } else if (strcmp(word, "--help") == 0) {
             self->wants_help = true;
+        } else if (strcmp(word, "--version") == 0) {
+            self->wants_version = true;
         } else if (*word == '-' || self->map) {
             return fw_fail(error, *word == '-' ? "unknown option '%s'" : "it takes one map, and '%s' is a second",
                            word);
@@ -72,7 +75,7 @@ static bool parse(options *self, char **words, fw_error *error) {
             self->map = word;
         }
     }
-    return self->map || self->wants_help || fw_fail(error, "no map was given");
+    return self->map || self->wants_help || self->wants_version || fw_fail(error, "no map was given");
 }
 
 // A file's path stands for the folder above its maps/, and its name in there.
@@ -202,8 +205,8 @@ int main(int argc, char **argv) {
         fprintf(stderr, "flywheel-bake: %s\n%s", error.message, usage);
         return 2;
     }
-    if (self.wants_help) {
-        fputs(usage, stdout);
+    if (self.wants_help || self.wants_version) {
+        fputs(self.wants_help ? usage : "Flywheel " FW_VERSION "\n", stdout);
         return 0;
     }
     fw_vfs *vfs = fw_vfs_create();

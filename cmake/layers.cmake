@@ -1,5 +1,7 @@
 # What every user of the public headers needs. Fused multiply-adds would make results depend on the compiler.
 add_library(flywheel_headers INTERFACE)
+add_library(flywheel::headers ALIAS flywheel_headers)
+target_compile_features(flywheel_headers INTERFACE c_std_17)
 target_include_directories(flywheel_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(flywheel_headers INTERFACE -ffp-contract=off)
 if(FLYWHEEL_SANITIZE)
@@ -31,4 +33,18 @@ function(flywheel_layer name)
 
   list(TRANSFORM layer_USES PREPEND flywheel_)
   target_link_libraries(flywheel_${name} PUBLIC flywheel_headers ${layer_USES} PRIVATE ${layer_LIBRARIES})
+
+  # What an installed copy of the layer has to be linked with.
+  foreach(library IN LISTS layer_LIBRARIES)
+    if(library MATCHES "^PkgConfig::(.*)")
+      set(flags ${${CMAKE_MATCH_1}_LDFLAGS})
+    elseif(library STREQUAL "Threads::Threads")
+      set(flags -pthread)
+    elseif(library MATCHES "^flywheel_" OR library IN_LIST CMAKE_C_IMPLICIT_LINK_LIBRARIES)
+      continue()
+    else()
+      set(flags -l${library})
+    endif()
+    set_property(TARGET flywheel_${name} APPEND PROPERTY FLYWHEEL_LINK_FLAGS ${flags})
+  endforeach()
 endfunction()

@@ -23,15 +23,6 @@ void fw_call_hook(fw_engine *engine, void (*hook)(fw_engine *engine), const char
     }
 }
 
-bool fw_find_builtin_content(char path[FW_OS_PATH_SIZE]) {
-    char program[FW_OS_PATH_SIZE];
-    if (fw_os_program_folder(program) && fw_format(path, FW_OS_PATH_SIZE, "%s/../share/flywheel", program) &&
-        fw_os_path_kind(path) == FW_PATH_FOLDER) {
-        return true;
-    }
-    return fw_copy_text(path, FW_OS_PATH_SIZE, FW_SOURCE_CONTENT) && fw_os_path_kind(path) == FW_PATH_FOLDER;
-}
-
 static bool mount_files(fw_vfs *vfs, const fw_engine_desc *desc, fw_error *error) {
     char builtin[FW_OS_PATH_SIZE];
     if (!fw_find_builtin_content(builtin)) {

@@ -10,6 +10,7 @@
     "  --headless N      run N ticks with no devices, as fast as possible when alone, then exit\n"                     \
     "  -maxplayers N     places for players, 1 to 512\n"                                                               \
     "  --export-editor-config DIR    write the files that TrenchBroom and Hammer need, and exit\n"                     \
+    "  --new-game DIR    write a small game to start your own from, and exit\n"                                        \
     "  --help, --version\n"                                                                                            \
     "  +command args     a console command, such as +map start, +forward or +-forward"
 
@@ -64,6 +65,10 @@ static bool read_option(const char *option, const char *value, fw_arguments *arg
         return (*value && fw_os_path_kind(value) != FW_PATH_FILE) ||
                fw_fail(error, "%s takes a folder, not '%s'", option, value);
     }
+    if (strcmp(option, "--new-game") == 0) {
+        arguments->new_game_folder = value;
+        return (*value && *value != '-') || fw_fail(error, "%s takes a folder, not '%s'", option, value);
+    }
     if (strcmp(option, "--bind") == 0) {
         fw_string_format(&arguments->commands, "ip \"%s\"\n", value);
         return (*value && !strpbrk(value, "\"; \t\r\n")) || fw_fail(error, "--bind takes an address, not '%s'", value);
@@ -76,7 +81,7 @@ static bool read_option(const char *option, const char *value, fw_arguments *arg
 static bool takes_value(const char *option, bool dedicated) {
     static const char *const options[] = {"--content",  "--vault",     "--user-dir",
                                           "--headless", "-maxplayers", "--export-editor-config",
-                                          "--bind",     "--port"};
+                                          "--new-game", "--bind",      "--port"};
     bool found = false;
     for (size_t i = 0; i < FW_COUNT(options) - (dedicated ? 0 : 2); i++) {
         found |= strcmp(option, options[i]) == 0;

@@ -7,7 +7,7 @@ typedef FW_ARRAY(const char *) fw_text_list;
 
 typedef struct fw_arguments {
     fw_text_list content, vaults;
-    const char *user_folder, *editor_folder;
+    const char *user_folder, *editor_folder, *new_game_folder;
     int64_t headless_frames; // Below zero if not given
     const char *first_map;   // Of the first `+map`, or NULL
     fw_string commands;      // As console text

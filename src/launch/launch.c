@@ -4,6 +4,7 @@
 #include "base/crash.h"
 #include "launch/front.h"
 #include "launch/loops.h"
+#include "launch/new_game.h"
 #include "launch/project.h"
 
 #define CONFIG_PATH "cfg/config.cfg"
@@ -164,6 +165,15 @@ static int export_editor_config(const fw_game *game, const char *folder, const c
     return is_written ? EXIT_DONE : EXIT_FAILED;
 }
 
+static int write_new_game(const char *folder) {
+    fw_error error;
+    if (!fw_write_new_game(folder, &error)) {
+        fw_log(FW_LOG_ERROR, "%s", error.message);
+        return EXIT_FAILED;
+    }
+    return EXIT_DONE;
+}
+
 static int run_project(const fw_game *game, const fw_front *front, const fw_arguments *arguments,
                        const char *project_file) {
     fw_project project;
@@ -193,6 +203,8 @@ int fw_launch_with_front(const fw_game *game, const fw_launch_options *options, 
         fw_print("usage: %s [OPTION]... [+command args]...\n%s", program, fw_usage(!front));
     } else if (arguments.wants_version) {
         fw_print("Flywheel %s", FW_VERSION);
+    } else if (arguments.new_game_folder) {
+        status = write_new_game(arguments.new_game_folder);
     } else {
         status = run_project(game, front, &arguments, options->project_file);
     }
