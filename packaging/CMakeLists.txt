@@ -42,6 +42,8 @@ function(install_library role component description)
     get_property(more TARGET ${part} PROPERTY FLYWHEEL_LINK_FLAGS)
     list(APPEND flags ${more})
   endforeach()
+  list(TRANSFORM CMAKE_C_IMPLICIT_LINK_DIRECTORIES PREPEND -L OUTPUT_VARIABLE usual_folders)
+  list(REMOVE_ITEM flags ${usual_folders})
   # A static library needs those after it, so each stays where it was last named.
   list(REVERSE flags)
   list(REMOVE_DUPLICATES flags)
