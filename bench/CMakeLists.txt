@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 if(NOT TARGET flywheel_render)
-  list(FILTER sources EXCLUDE REGEX "/(frame|stream|threads|viewer)\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/(frame|match|stream|threads|viewer)\\.c$")
 endif()
 # The tests of streaming play the benchmark's level too.
 file(GLOB palace_sources CONFIGURE_DEPENDS palace/*.c)
@@ -10,7 +10,7 @@ target_include_directories(bench_palace PUBLIC palace)
 target_link_libraries(bench_palace PUBLIC flywheel_base)
 
 add_executable(flywheel-bench ${sources})
-target_link_libraries(flywheel-bench PRIVATE bench_palace)
+target_link_libraries(flywheel-bench PRIVATE bench_palace arena)
 flywheel_own_code(flywheel-bench)
 foreach(layer IN LISTS layers)
   target_link_libraries(flywheel-bench PRIVATE flywheel_${layer})

@@ -27,6 +27,7 @@ int bench_bake(const bench_arguments *arguments);
 int bench_server(const bench_arguments *arguments);
 int bench_frame(const bench_arguments *arguments);
 int bench_stream(const bench_arguments *arguments);
+int bench_match(const bench_arguments *arguments);
 int bench_threads(const bench_arguments *arguments);
 
 // Sorts the samples. `fraction` 0.5 gives the median.

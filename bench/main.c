@@ -19,6 +19,7 @@ static const struct benchmark {
 #ifdef BENCH_HAS_WINDOW
     {"frame", "MAP [X Y Z PITCH YAW] [--frames N] [--png FILE] [+CONVAR VALUE]...", bench_frame},
     {"stream", "[--speed N] [--seconds N] [--open] [--keep DIR] [+CONVAR VALUE]...", bench_stream},
+    {"match", "MAP BOTS SECONDS [+COMMAND ARGUMENTS]...", bench_match},
     {"threads", "MAP BOTS", bench_threads},
 #endif
     {0},

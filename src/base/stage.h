@@ -1,4 +1,4 @@
-// The named stages of the frame and the tick, and the markers that `host_trace` prints.
+// The named stages of the frame and the tick, and the markers that `host_trace` prints and the profile times.
 #pragma once
 
 #include <stdbool.h>
@@ -67,22 +67,30 @@
 
 #define FW_STAGE_ENUMERATOR(id, name) FW_STAGE_##id,
 typedef enum fw_stage {
-    FW_STAGES(FW_STAGE_ENUMERATOR)
+    FW_STAGES(FW_STAGE_ENUMERATOR) FW_STAGE_COUNT
 } fw_stage;
 #undef FW_STAGE_ENUMERATOR
+
+const char *fw_stage_name(fw_stage stage);
+
+typedef struct fw_profile fw_profile;
 
 // The zero value traces nothing.
 typedef struct fw_stage_tracer {
     uint32_t frames_wanted; // After the current one
     bool printing;
     bool after_host_input;
+    fw_profile *profile; // NULL unless stages are timed
 } fw_stage_tracer;
 
 void fw_trace_stage(fw_stage_tracer *tracer, fw_stage stage);
 
-// Called where a stage begins. Those after `frame.logs` change nothing, so any thread may mark them.
+// The calling thread has no stage to run for now.
+void fw_end_stages(fw_stage_tracer *tracer);
+
+// Called where a stage begins. One other thread may mark those after `frame.logs`.
 static inline void fw_mark_stage(fw_stage_tracer *tracer, fw_stage stage) {
-    if (tracer->printing || stage <= FW_STAGE_FRAME_LOGS) {
+    if (tracer->printing || tracer->profile || stage <= FW_STAGE_FRAME_LOGS) {
         fw_trace_stage(tracer, stage);
     }
 }

@@ -1,5 +1,6 @@
 // Creation and shutdown, in mirrored order.
 #include "base/log.h"
+#include "base/profile.h"
 #include "engine/internal.h"
 
 bool fw_enter_hook(fw_engine *engine, bool exists, const char *name) {
@@ -184,6 +185,7 @@ void fw_engine_destroy(fw_engine *engine) {
     fw_registry_destroy(engine->registry);
     fw_model_cache_destroy(engine->models);
     fw_vfs_destroy(engine->vfs);
+    fw_profile_destroy(engine->stages.profile);
     fw_array_free(&engine->systems);
     fw_array_free(&engine->host_requests);
     fw_free(engine);

@@ -81,6 +81,8 @@ typedef struct fw_net_readout {
 } fw_net_readout;
 
 fw_net_readout fw_engine_net_readout(const fw_engine *engine);
+// NULL while `host_profile` is 0.
+const struct fw_profile_summary *fw_engine_profile(const fw_engine *engine);
 
 // Gives ports instead of UDP, such as those of a network in memory.
 typedef struct fw_port_opener {

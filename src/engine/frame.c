@@ -234,6 +234,8 @@ static void guard_frame(fw_engine *engine, double real_dt, bool one_tick, const 
     }
     engine->in_frame = true;
     run_frame(engine, real_dt > 0 ? fmin(real_dt, 3600) : 0, one_tick, input ? input : &(fw_input){0});
+    fw_end_stages(&engine->stages);
+    fw_follow_profile_convar(engine);
     engine->in_frame = false;
 }
 

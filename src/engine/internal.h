@@ -47,7 +47,7 @@ struct fw_engine {
     bool was_set_up;
     const char *running_hook; // The game's top-level hook that is under way
     fw_stage_tracer stages;
-    fw_convar *pause_on_menu, *map_commands;
+    fw_convar *pause_on_menu, *map_commands, *profiling;
 
     char pending_map[FW_VFS_PATH_SIZE], map_name[FW_VFS_PATH_SIZE];
     bool unload_pending;
@@ -135,6 +135,12 @@ void fw_answer_entity_request(void *user, const fw_request *request);
 void fw_hand_requests_to_host(fw_engine *engine);
 // Reads `count` numbers from the argument `first` on.
 bool fw_call_floats(const fw_engine_call *call, int first, float *values, int count);
+
+// profile_commands.c
+extern const fw_engine_command fw_profile_commands[];
+void fw_add_profile_convar(fw_engine *engine);
+// Between frames.
+void fw_follow_profile_convar(fw_engine *engine);
 
 // sound.c
 extern const fw_engine_command fw_sound_commands[];

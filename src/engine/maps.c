@@ -50,14 +50,14 @@ void fw_refresh_client(fw_engine *engine) {
     engine->world_was_edited = engine->thread.is_away;
     if (engine->client && engine->level && !engine->thread.is_away) {
         // These are no stages of the frame.
-        bool printing = engine->stages.printing;
-        engine->stages.printing = false;
+        fw_stage_tracer stages = engine->stages;
+        engine->stages = (fw_stage_tracer){0};
         if (engine->link.snapshot_sent) {
             fw_client_read(engine->client); // The worker's, after an early join
         }
         fw_server_refresh_local_client(engine->server);
         fw_client_read(engine->client);
-        engine->stages.printing = printing;
+        engine->stages = stages;
     }
 }
 

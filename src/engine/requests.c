@@ -4,7 +4,7 @@
 
 static const fw_engine_command *const command_tables[] = {fw_general_commands, fw_player_commands, fw_entity_commands,
                                                           fw_lua_commands,     fw_net_commands,    fw_physics_commands,
-                                                          fw_demo_commands,    fw_sound_commands};
+                                                          fw_demo_commands,    fw_sound_commands,  fw_profile_commands};
 
 static const fw_engine_command *find_command(const char *name) {
     for (size_t i = 0; i < FW_COUNT(command_tables); i++) {
@@ -51,6 +51,7 @@ void fw_add_engine_commands(fw_engine *engine) {
     fw_console_set_completer(console, "exec", list_configs, engine);
     fw_add_entity_completers(engine);
     fw_add_demo_settings(engine);
+    fw_add_profile_convar(engine);
     engine->pause_on_menu = fw_add_convar(
         console,
         &(fw_convar_desc){

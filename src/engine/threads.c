@@ -27,6 +27,7 @@ static void run_ticks(void *user) {
         fw_run_server_stages(engine, ++thread->done == thread->due);
         fw_count_tick_time(&engine->network.tick_times, fw_os_time() - start);
     } while (thread->done < thread->commanded && !fw_console_has_due_text(engine->console));
+    fw_end_stages(&engine->stages);
 }
 
 bool fw_choose_thread_mode(fw_engine *engine) {

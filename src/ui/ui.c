@@ -6,6 +6,7 @@
 #include "ui/net_graph.h"
 #include "ui/news.h"
 #include "ui/painter.h"
+#include "ui/profile_overlay.h"
 #include "ui/readouts.h"
 #include "ui/stream_map.h"
 
@@ -18,7 +19,7 @@ struct fw_ui {
     const char *progress_text;
     float progress;
     fw_ui_desc desc;
-    fw_convar *scale, *stream_overlay;
+    fw_convar *scale, *stream_overlay, *profile_overlay;
     bool console_open, menu_open;
     bool unsettled; // A panel has just opened or been clicked, and its widgets have yet to take the keyboard
     bool reopened;  // The menu is to forget where its keyboard focus was
@@ -52,6 +53,7 @@ fw_ui *fw_ui_create(fw_console *console) {
                                });
     fw_readouts_add_convars(&ui->readouts, console);
     fw_net_graph_add_convar(&ui->net_graph, console);
+    ui->profile_overlay = fw_profile_overlay_add_convar(console);
     ui->stream_overlay = fw_stream_map_add_convar(console);
     return ui;
 }
@@ -141,6 +143,10 @@ static void run_panels(fw_ui *ui, const fw_scene *scene, float seconds) {
     fw_gui_begin_frame(ui->gui, &ui->input);
     if (scene) {
         fw_readouts_show_labels(scene, ui->desc.renderer);
+    }
+    if (fw_convar_bool(ui->profile_overlay)) {
+        fw_profile_overlay_show(ui->desc.engine, floorf((fw_convar_bool(ui->stream_overlay) ? 236 : 10) * scale),
+                                scale);
     }
     if (scene && fw_convar_bool(ui->stream_overlay)) {
         fw_stream_map_show(ui->desc.renderer, fw_engine_level(ui->desc.engine), scene->eye, scale);
@@ -250,7 +256,7 @@ void fw_ui_draw(fw_ui *ui, const fw_scene *scene, double seconds) {
     fw_net_graph_sample(&ui->net_graph, ui->desc.engine);
     if (!fw_ui_has_input(ui)) {
         if (fw_readouts_is_empty(&ui->readouts, scene) && !ui->progress_text && !fw_has_news(ui->desc.engine) &&
-            !ui->net_graph.is_running && !fw_convar_bool(ui->stream_overlay)) {
+            !ui->net_graph.is_running && !fw_convar_bool(ui->stream_overlay) && !fw_convar_bool(ui->profile_overlay)) {
             return;
         }
     }
