@@ -10,7 +10,7 @@ static void apply_settings(fw_feed *feed, const fw_feed_settings *settings) {
 }
 
 fw_feed *fw_feed_open(fw_server *server, fw_channel *channel, const fw_feed_settings *settings, void *owner) {
-    uint32_t slot = channel ? fw_free_player_slot(server) : 1;
+    uint32_t slot = channel ? fw_make_room_for_person(server) : 1;
     if (slot == 0) {
         return NULL;
     }

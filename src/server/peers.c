@@ -229,6 +229,9 @@ void fw_peers_poll(fw_peers *peers, double now) {
     for (uint32_t i = 0; i < peers->all.count; i++) {
         places += peers->all.items[i]->feed != NULL;
     }
+    for (uint32_t i = 0; i < peers->server->players.count; i++) {
+        places += peers->server->players.items[i]->gives_way;
+    }
     fw_acceptor_set_max_connections(peers->acceptor, places);
     fw_acceptor_poll(peers->acceptor, now);
 }

@@ -1,4 +1,5 @@
 // Players joining, leaving, and being moved by others.
+#include "flywheel/ai.h"
 #include "flywheel/physics.h"
 #include "move/move.h"
 #include "server/server.h"
@@ -71,6 +72,24 @@ uint32_t fw_free_player_slot(const fw_server *server) {
         }
     }
     return 0;
+}
+
+uint32_t fw_make_room_for_person(fw_server *server) {
+    uint32_t slot = fw_free_player_slot(server);
+    for (uint32_t i = server->players.count; slot == 0 && i-- > 0;) {
+        if (server->players.items[i]->gives_way) {
+            fw_server_drop_player(server, server->players.items[i]);
+            return fw_free_player_slot(server);
+        }
+    }
+    return slot;
+}
+
+void fw_let_bot_give_way(fw_world *world, fw_entity bot) {
+    fw_server_player *player = fw_server_player_of(world, bot);
+    if (player && player->shared.is_bot) {
+        player->gives_way = true;
+    }
 }
 
 fw_entity fw_add_bot(fw_world *world, const char *name) {

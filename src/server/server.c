@@ -73,6 +73,7 @@ double fw_server_tick_rate(const fw_server *server) {
 
 void fw_server_start_map(fw_server *server, const fw_level *level, const fw_collision *collision) {
     double tick_rate = fw_server_tick_rate(server);
+    int places = fw_convar_int(server->max_players);
     server->world = fw_world_create(&(fw_world_desc){
         .registry = server->desc.registry,
         .level = level,
@@ -80,7 +81,7 @@ void fw_server_start_map(fw_server *server, const fw_level *level, const fw_coll
         .models = server->desc.models,
         .tick_rate = tick_rate,
         .first_tick = (int64_t)(fw_convar_int(server->start_time) * tick_rate),
-        .player_slots = (uint32_t)fw_convar_int(server->max_players),
+        .player_slots = (uint32_t)(places == 1 && server->desc.link ? 1 + server->bot_places : places),
         .user = server->desc.game->user,
         .server = server,
         .find_by_sight = fw_find_by_sight,

@@ -60,6 +60,7 @@ typedef struct fw_server_player {
     uint32_t life;       // No other spawning of any player has this number
     int64_t death_tick;
     bool invulnerable;
+    bool gives_way; // A bot whose place a person may take
     bool leaving; // With the next removals, when no loop over the players is under way
 } fw_server_player;
 
@@ -82,6 +83,7 @@ typedef struct fw_server {
     fw_convar *stream_linger, *props_debug;
     fw_move_convars movement;
     fw_shots shots;
+    int bot_places; // Besides the one player of a single-player game
 
     // Of the running map; `world` is NULL without one.
     fw_world *world;
@@ -144,6 +146,8 @@ fw_server_player *fw_server_player_of(const fw_world *world, fw_entity entity);
 void fw_server_join_local_player(fw_server *server);
 // 0 if there is none for a bot or a remote client.
 uint32_t fw_free_player_slot(const fw_server *server);
+// The same for a person, to whom a bot may give way. Not during a loop over the players.
+uint32_t fw_make_room_for_person(fw_server *server);
 // Without a feed it is a bot.
 fw_server_player *fw_server_join(fw_server *server, uint32_t slot, const char *name, fw_feed *feed);
 // Each tick: tells clients of a new team, and now and then of a new ping.

@@ -212,6 +212,21 @@ void fw_run_player_command(const fw_command_context *context, fw_player *player,
     }
 }
 
+void fw_run_bare_move(const fw_command_context *context, fw_player *player, fw_trace_filter filter, float dt,
+                      fw_command_result *result) {
+    fw_nearby nearby;
+    fw_space_find_nearby(context->space, likely_reach(player, 1 / dt), player->entity, &nearby);
+    filter.nearby = &nearby;
+    player_view surroundings = {context->space, filter};
+    fw_collision_view view = {&surroundings, view_trace, view_contents, .no_ladders = !context->space->has_ladders};
+    fw_player_move move = {player->entity, player->command, player->params, &player->move, .dt = dt, .view = &view};
+    fw_vec3 start = player->move.origin;
+    fw_default_move(&move);
+    result->events = move.events;
+    result->teleported = result->view_was_set = false;
+    find_touches(context, &move, start, result);
+}
+
 void fw_force_view(fw_player *player, fw_course *course, fw_angles angles) {
     fw_user_command clamped = {.view_angles = angles};
     fw_sanitize_command(&clamped);

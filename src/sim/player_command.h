@@ -58,6 +58,9 @@ void fw_sanitize_command(fw_user_command *command);
 // `fields` is the game's own struct for the player.
 void fw_run_player_command(const fw_command_context *context, fw_player *player, void *fields,
                            const fw_user_command *command, fw_command_result *result);
+// The movement and the touches of `player->command` alone: no hooks, sounds, props or move effects.
+void fw_run_bare_move(const fw_command_context *context, fw_player *player, fw_trace_filter filter, float dt,
+                      fw_command_result *result);
 
 // Emits the events jump, land and footstep.
 void fw_announce_move(const fw_command_context *context, const fw_player *player, const fw_move_events *events);
