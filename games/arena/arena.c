@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bots/bots.h"
 #include "client/client.h"
 #include "server.h"
 
@@ -53,6 +54,7 @@ static void set_up(fw_engine *engine) {
     server->engine = engine;
     arena_add_commands(server, fw_engine_console(engine));
     fw_add_system(engine, &(fw_system){"arena", .map_loaded = start_map, .event = hear});
+    server->bots = arena_bots_create(engine);
     arena_client_set_up(server->client, fw_engine_console(engine));
 }
 
@@ -91,6 +93,7 @@ fw_game arena_create(void) {
 
 void arena_destroy(fw_game *game) {
     arena_client_destroy(game->client.user);
+    arena_bots_destroy(((arena_server *)game->user)->bots);
     free(game->user);
     *game = (fw_game){0};
 }

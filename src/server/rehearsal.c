@@ -21,7 +21,7 @@ bool fw_rehearse(fw_world *world, fw_rehearsal *rehearsal, const fw_user_command
                                   .owner = world,
                                   .admits = fw_trigger_admits,
                                   .effect_of = fw_effect_of};
-    fw_trace_filter filter = {real->entity, true, rehearsal->passes ? passes_body : NULL, rehearsal};
+    fw_trace_filter filter = {real->entity, true, rehearsal->passes ? passes_body : NULL, .user = rehearsal};
     fw_command_result result;
     fw_run_bare_move(&context, &player, filter, fw_clamp(seconds, SHORTEST_COMMAND, LONGEST_COMMAND), &result);
 

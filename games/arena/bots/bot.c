@@ -88,7 +88,8 @@ static arena_stride move(arena_field *field, arena_bot *bot) {
     }
     bool had_route = arena_has_route(bot);
     bool dodges = wants_to_dodge(field, bot) && field->searcher != bot;
-    if (dodges && arena_is_free_to_turn(bot) && !(had_route && bot->travel.is_dodging) && field->now >= bot->dodge_tick) {
+    if (dodges && arena_is_free_to_turn(bot) && !(had_route && bot->travel.is_dodging) &&
+        field->now >= bot->dodge_tick) {
         dodges = arena_dodge(field, bot);
         bot->dodge_tick = dodges ? field->now : arena_after(field, 0.3f);
     }
@@ -108,7 +109,8 @@ static fw_angles idle_view(const arena_field *field, const arena_bot *bot, fw_ve
 
 static fw_vec3 gaze_of(const arena_field *field, const arena_bot *bot, const arena_stride *stride) {
     const arena_fight *fight = &bot->fight;
-    bool is_wary = fight->has_clue && (arena_since(field, fight->hurt_tick) < 1 || arena_since(field, fight->seen_tick) < 1);
+    bool is_wary =
+        fight->has_clue && (arena_since(field, fight->hurt_tick) < 1 || arena_since(field, fight->seen_tick) < 1);
     return is_wary && !stride->must_face ? fw_sub(fight->clue, bot->player->move.origin) : stride->gaze;
 }
 
@@ -118,7 +120,6 @@ void arena_bot_think(arena_field *field, arena_bot *bot) {
     if (state->dead || state->mode == FW_MOVE_FROZEN || state->mode == FW_MOVE_NOCLIP) {
         if (state->dead) {
             arena_blame_link(field, bot);
-            command.buttons = field->now % 32 == 0 ? FW_BUTTON_JUMP : 0;
         }
         arena_bot_start_life(field, bot);
         fw_set_bot_command(field->world, bot->entity, &command);

@@ -63,7 +63,7 @@ static void visit_links(arena_nav *nav, int from) {
         float cost = so_far + (float)link->cost + FAILURE_COST * (float)link->failures;
         if (arena_link_is_usable(link) &&
             (visit->search != search->number || (!visit->is_closed && cost < visit->cost))) {
-            *visit = (arena_visit){cost, search->number, (uint16_t)from};
+            *visit = (arena_visit){cost, search->number, .from = (uint16_t)from};
             float left = fw_distance(nav->nodes[link->to].feet, nav->nodes[search->goal].feet);
             push_lead(search, (arena_lead){cost + HASTE * left, link->to});
         }

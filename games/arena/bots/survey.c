@@ -23,8 +23,9 @@ static int link_trial(arena_nav *nav, int from, const arena_trial *trial, arena_
     float cost = kind == ARENA_WALK ? fw_distance(nav->nodes[from].feet, nav->nodes[to].feet)
                                     : trial->seconds * ARENA_COST_OF_SECOND + surcharges[kind] + 30 * trial->damage;
     cost += kind == ARENA_FLIGHT && trial->heading != ARENA_NO_HEADING ? 200 : 0;
-    arena_add_link(nav, from, (arena_link){(uint16_t)to, (uint16_t)fw_min(cost, 60000), (uint8_t)kind,
-                                           (uint8_t)trial->heading});
+    arena_add_link(
+        nav, from,
+        (arena_link){(uint16_t)to, (uint16_t)fw_min(cost, 60000), (uint8_t)kind, .heading = (uint8_t)trial->heading});
     return to;
 }
 
@@ -46,7 +47,7 @@ static bool mirror_walk(arena_nav *nav, int from, fw_vec3 goal, int heading) {
         const arena_link *back = fw_distance(other->feet, goal) < 4 ? arena_link_between(nav, i, from) : NULL;
         if (back && back->kind == ARENA_WALK && !(other->flags & (ARENA_NODE_HARMFUL | ARENA_NODE_LIFT_TOP)) &&
             fw_distance(arena_next_cell(node->feet, ARENA_NO_HEADING), node->feet) < 4) {
-            arena_add_link(nav, from, (arena_link){(uint16_t)i, back->cost, ARENA_WALK, (uint8_t)heading});
+            arena_add_link(nav, from, (arena_link){(uint16_t)i, back->cost, ARENA_WALK, .heading = (uint8_t)heading});
             return true;
         }
     }
@@ -151,7 +152,7 @@ static void link_ride(arena_nav *nav, int from) {
     if (to != ARENA_NO_NODE) {
         nav->nodes[to].detail = node->detail;
         float cost = surcharges[ARENA_RIDE] + 2 * lift->travel + arena_flat_distance(node->feet, middle);
-        arena_add_link(nav, from, (arena_link){(uint16_t)to, (uint16_t)fw_min(cost, 60000), ARENA_RIDE});
+        arena_add_link(nav, from, (arena_link){(uint16_t)to, (uint16_t)fw_min(cost, 60000), .kind = ARENA_RIDE});
     }
 }
 
@@ -162,8 +163,8 @@ static void survey_lift_top(arena_nav *nav, int from) {
     fw_vec3 start = arena_raised(feet, nav->model->params.step_size);
     for (int heading = 0; heading < ARENA_HEADINGS; heading++) {
         fw_vec3 way = arena_heading(heading);
-        fw_vec3 rim = fw_v3(start.x + way.x * (box.max.x - feet.x + 16), start.y + way.y * (box.max.y - feet.y + 16),
-                            start.z);
+        fw_vec3 rim =
+            fw_v3(start.x + way.x * (box.max.x - feet.x + 16), start.y + way.y * (box.max.y - feet.y + 16), start.z);
         if (arena_sweep_hull(nav, start, rim).fraction == 1) {
             arena_trial off = arena_begin_trial(nav, rim, heading);
             arena_try_jump(nav, &off, nav->model->params.max_speed / 2, 0);

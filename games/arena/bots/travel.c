@@ -101,7 +101,8 @@ static void find_landing(arena_field *field, arena_bot *bot) {
 void arena_check_course(arena_field *field, arena_bot *bot) {
     arena_travel *travel = &bot->travel;
     const fw_move_state *state = &bot->player->move;
-    bool jumped = (bot->player->command.buttons & FW_BUTTON_JUMP) && state->velocity.z < bot->player->params.jump_speed + 1;
+    bool jumped =
+        (bot->player->command.buttons & FW_BUTTON_JUMP) && state->velocity.z < bot->player->params.jump_speed + 1;
     bool was_thrown = !jumped && fw_distance(state->velocity, travel->last_velocity) > THROWN_SPEED &&
                       fw_length(state->velocity) > fw_length(travel->last_velocity) / 2;
     bool was_moved = fw_distance(state->origin, travel->last_origin) > 2 * ARENA_CELL;
@@ -124,7 +125,7 @@ void arena_watch_for_gate(arena_field *field, arena_bot *bot, const fw_user_comm
     if (!(gate->flags & ARENA_NODE_GATE) || fw_distance(gate->feet, bot->player->move.origin) > 3 * ARENA_CELL) {
         return;
     }
-    fw_rehearsal body = {bot->entity, bot->player->move};
+    fw_rehearsal body = {bot->entity, .state = bot->player->move};
     fw_rehearse(field->world, &body, command, field->dt);
     for (int i = 0; i <= steps && (body.launched || body.teleported); i++) {
         finish_link(field, travel);
@@ -149,7 +150,9 @@ static bool has_arrived(const arena_field *field, const arena_bot *bot) {
     }
     // Being past it will do, where there is room.
     fw_vec3 after = node_ahead(field, travel, 1)->feet;
-    float room = node->flags & ARENA_NODE_OPEN ? 1.5f * ARENA_CELL : travel->link.kind == ARENA_WALK ? NEAR : ARENA_CELL;
+    float room = node->flags & ARENA_NODE_OPEN     ? 1.5f * ARENA_CELL
+                 : travel->link.kind == ARENA_WALK ? NEAR
+                                                   : ARENA_CELL;
     return distance < (node->flags & ARENA_NODE_OPEN ? NEAR : 12) ||
            (distance < room && arena_flat_distance(after, state->origin) < arena_flat_distance(after, node->feet));
 }
@@ -226,8 +229,8 @@ static void run(arena_field *field, arena_bot *bot, arena_stride *stride) {
     const fw_player *player = bot->player;
     const arena_node *node = node_ahead(field, travel, 0);
     int ahead = 0;
-    while (ahead < 2 && travel->link.kind == ARENA_WALK && (node_ahead(field, travel, ahead)->flags & ARENA_NODE_OPEN) &&
-           walks_on(field, travel, ahead + 1)) {
+    while (ahead < 2 && travel->link.kind == ARENA_WALK &&
+           (node_ahead(field, travel, ahead)->flags & ARENA_NODE_OPEN) && walks_on(field, travel, ahead + 1)) {
         ahead++;
     }
     fw_vec3 goal = node_ahead(field, travel, ahead)->feet;
