@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/hud.h"
+
 const arena_match *arena_match_seen_by(const fw_client *client) {
     for (const fw_client_entity *entity = NULL; (entity = fw_client_next_entity(client, entity));) {
         if (entity->data && strcmp(entity->classname, "arena_match") == 0) {
@@ -12,19 +14,51 @@ const arena_match *arena_match_seen_by(const fw_client *client) {
     return NULL;
 }
 
+static arena_client *self_of(const fw_client *client) {
+    return fw_client_user(client);
+}
+
+static void change_map(fw_client *client) {
+    arena_hud_forget_map(self_of(client)->hud);
+}
+
+static void hear(fw_client *client, const fw_game_event *event) {
+    arena_hud_hear(self_of(client)->hud, client, event);
+}
+
+static void see_buttons(fw_client *client, uint32_t buttons) {
+    arena_hud_see_buttons(self_of(client)->hud, buttons);
+}
+
+static void update_hud(fw_client *client, float dt) {
+    arena_hud_update(self_of(client)->hud, client, dt);
+}
+
+static void draw_hud(fw_client *client, fw_hud *hud) {
+    arena_hud_draw(self_of(client)->hud, client, hud);
+}
+
 fw_client_hooks arena_client_create(void) {
     arena_client *self = calloc(1, sizeof *self);
     if (!self) {
         abort();
     }
-    return (fw_client_hooks){.user = self};
+    self->hud = arena_hud_create();
+    return (fw_client_hooks){
+        .user = self,
+        .map_changed = change_map,
+        .event = hear,
+        .hud_input = see_buttons,
+        .hud_update = update_hud,
+        .hud_draw = draw_hud,
+    };
 }
 
 void arena_client_set_up(arena_client *self, fw_console *console) {
-    (void)self;
-    (void)console;
+    arena_hud_set_up(self->hud, console);
 }
 
 void arena_client_destroy(arena_client *self) {
+    arena_hud_destroy(self->hud);
     free(self);
 }
