@@ -225,7 +225,8 @@ static const fw_field shove_fields[] = {
 static const fw_class classes[] = {
     {
         .name = "env_explosion",
-        .help = "Hurts and throws back what it can see, less with distance, and is then removed. Its event `explosion` "
+        .help = "A fireball that scorches what is near. It hurts and throws back what it can see, less with distance, "
+                "and is then removed. Its event `explosion` "
                 "has the values magnitude, radius and whether there is a fireball.",
         .size = sizeof(explosion),
         FW_FIELDS(explosion_fields),

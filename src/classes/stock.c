@@ -25,6 +25,8 @@ void fw_register_stock_classes(fw_registry *registry) {
     fw_register_explosions(registry);
     fw_register_screen_effects(registry);
     fw_register_world_effects(registry);
+    fw_register_beams(registry);
+    fw_register_emitters(registry);
     fw_register_atmosphere(registry);
     fw_register_breakables(registry);
     fw_register_props(registry);

@@ -28,6 +28,8 @@ void fw_register_camera(fw_registry *registry);
 void fw_register_ambient_sound(fw_registry *registry);
 void fw_register_explosions(fw_registry *registry);
 void fw_register_screen_effects(fw_registry *registry);
+void fw_register_beams(fw_registry *registry);
+void fw_register_emitters(fw_registry *registry);
 void fw_register_atmosphere(fw_registry *registry);
 void fw_register_world_effects(fw_registry *registry);
 void fw_register_breakables(fw_registry *registry);

@@ -1,4 +1,4 @@
-// Things to see in the world, as game events: env_spark and env_sprite.
+// Things to see in the world: env_spark, env_sprite and env_glow.
 #include "classes/shorthand.h"
 #include "classes/stock.h"
 
@@ -11,6 +11,10 @@ enum {
     SPARK_DIRECTED = 512,
 
     SPRITE_STARTS_ON = 1,
+
+    RENDER_GLOW = 3,
+    RENDER_ADDITIVE = 5,
+    RENDER_WORLD_GLOW = 9,
 };
 
 // env_spark
@@ -95,6 +99,7 @@ static const fw_field spark_fields[] = {
 
 typedef struct env_sprite {
     float scale, frame_rate;
+    bool adds_light;
 } env_sprite;
 
 static void announce_sprite(fw_self self) {
@@ -121,6 +126,8 @@ static void show_sprite(fw_self self, bool shown) {
 
 // Nothing could turn on a sprite that has no name. The event waits a tick for the players to be there.
 static void sprite_spawn(fw_self self) {
+    int mode = common_of(self)->render_mode;
+    ((env_sprite *)self.data)->adds_light = mode == RENDER_GLOW || mode == RENDER_ADDITIVE || mode == RENDER_WORLD_GLOW;
     if (has_flag(self, SPRITE_STARTS_ON) || !*common_of(self)->name) {
         fw_set_visible(self.world, self.entity, true);
         fw_think_after(self, 0);
@@ -148,9 +155,10 @@ static void sprite_toggle(fw_self self, const fw_signal *signal) {
 
 static const fw_field sprite_fields[] = {
     FW_FLOAT(env_sprite, scale, .key = "scale", .initial = 1, .input = "SetScale", .changed = announce_sprite,
-             .help = "A factor on its size"),
+             .flags = FW_NETWORKED, .help = "Units for each texel of its image"),
+    FW_BOOL(env_sprite, adds_light, .flags = FW_NETWORKED | FW_READ_ONLY),
     FW_FLOAT(env_sprite, frame_rate, .key = "framerate", .initial = 10, .changed = announce_sprite,
-             .help = "Frames a second"),
+             .help = "Only for the event: the first frame is drawn"),
     FW_SPAWNFLAG(SPRITE_STARTS_ON, "Starts on, as one with no name always does"),
     FW_INPUT("ShowSprite", FW_TYPE_NONE, sprite_show, .help = "Shows it"),
     FW_INPUT("HideSprite", FW_TYPE_NONE, sprite_hide, .help = "Hides it"),
@@ -172,7 +180,9 @@ static const fw_class classes[] = {
     },
     {
         .name = "env_sprite",
-        .help = "A picture that faces the viewer. Showing, hiding or scaling it is the event `sprite`, with `model` as "
+        .help = "The image or material `model`, facing the viewer; a soft glow if there is none. With `rendermode` 3, "
+                "5 or 9 it gives light. "
+                "Showing, hiding or scaling it is also the event `sprite`, with `model` as "
                 "`text`, its `color`, and the values shown, scale, frame rate and render mode.",
         .size = sizeof(env_sprite),
         FW_FIELDS(sprite_fields),
@@ -181,6 +191,7 @@ static const fw_class classes[] = {
         .destroy = sprite_destroy,
         .use = sprite_toggle,
     },
+    {.name = "env_glow", .base = "env_sprite", .help = "Another name for env_sprite.", .size = sizeof(env_sprite)},
 };
 
 void fw_register_world_effects(fw_registry *registry) {

@@ -117,6 +117,7 @@ void fw_client_tell_news(void *client, const fw_client_entity *entity, fw_entity
     if (news == FW_ENTITY_ENTERED) {
         fw_hear_entity(client, entity);
     }
+    fw_note_placed_effect(client, entity, news);
     if (hooks->entity) {
         hooks->entity(client, entity, news);
     }

@@ -113,6 +113,7 @@ void fw_client_hear_event(fw_client *client, const fw_game_event *event) {
     if (client->hud) {
         fw_hud_hear_event(client->hud, event);
     }
+    fw_client_show_event(client, event);
     if (client->desc.hooks->event) {
         client->desc.hooks->event(client, event);
     }

@@ -7,17 +7,9 @@ bool fw_is_fog_controller(const fw_mirrored *entity) {
            fw_name_equal(entity->type->desc.name, "env_fog_controller");
 }
 
-// The class is not the engine's own, so its fields are found by name. One that it lacks leaves `value` as it is.
-static void read_field(const fw_mirrored *entity, const char *name, fw_type type, void *value, size_t size) {
-    const fw_class_field *field = fw_find_field(entity->type, name);
-    if (field && field->declarer && field->desc.kind == FW_FIELD_VALUE && field->desc.type == type) {
-        memcpy(value, (const char *)entity->data + field->desc.offset, size);
-    }
-}
-
 static uint64_t rank_of(const fw_mirrored *entity) {
     bool is_master = false;
-    read_field(entity, "is_master", FW_TYPE_BOOL, &is_master, sizeof is_master);
+    fw_read_mirrored_field(entity, "is_master", FW_TYPE_BOOL, &is_master, sizeof is_master);
     return (uint64_t)!is_master << 32 | entity->shown.entity.index;
 }
 
@@ -30,14 +22,14 @@ fw_haze fw_mirror_haze(const fw_mirror *mirror) {
     fw_haze haze = {0};
     bool is_on = false;
     if (chosen) {
-        read_field(chosen, "fogenable", FW_TYPE_BOOL, &is_on, sizeof is_on);
+        fw_read_mirrored_field(chosen, "fogenable", FW_TYPE_BOOL, &is_on, sizeof is_on);
     }
     if (is_on) {
         fw_color color = {0};
-        read_field(chosen, "fogcolor", FW_TYPE_COLOR, &color, sizeof color);
-        read_field(chosen, "fogstart", FW_TYPE_FLOAT, &haze.start, sizeof haze.start);
-        read_field(chosen, "fogend", FW_TYPE_FLOAT, &haze.end, sizeof haze.end);
-        read_field(chosen, "fogmaxdensity", FW_TYPE_FLOAT, &haze.most, sizeof haze.most);
+        fw_read_mirrored_field(chosen, "fogcolor", FW_TYPE_COLOR, &color, sizeof color);
+        fw_read_mirrored_field(chosen, "fogstart", FW_TYPE_FLOAT, &haze.start, sizeof haze.start);
+        fw_read_mirrored_field(chosen, "fogend", FW_TYPE_FLOAT, &haze.end, sizeof haze.end);
+        fw_read_mirrored_field(chosen, "fogmaxdensity", FW_TYPE_FLOAT, &haze.most, sizeof haze.most);
         haze.color = fw_scale(fw_v3(color.r, color.g, color.b), 1.0f / 255);
     }
     return haze;

@@ -366,3 +366,10 @@ void fw_mirror_tell_changes(fw_mirror *mirror, fw_tell_news *tell, void *user) {
     }
     changed->count = 0;
 }
+
+void fw_read_mirrored_field(const fw_mirrored *entity, const char *name, fw_type type, void *value, size_t size) {
+    const fw_class_field *field = fw_find_field(entity->type, name);
+    if (field && field->declarer && field->desc.kind == FW_FIELD_VALUE && field->desc.type == type) {
+        memcpy(value, (const char *)entity->data + field->desc.offset, size);
+    }
+}

@@ -103,6 +103,9 @@ fw_entity fw_handle_in(fw_layout_kind kind, const union fw_mirrored_state *state
 void fw_mirror_place(fw_mirror *mirror, fw_mirrored *entity, fw_pose pose, bool has_place);
 void fw_mirror_enlist(fw_mirror *mirror, fw_mirrored *entity, fw_mirror_list list);
 void fw_mirror_delist(fw_mirror *mirror, fw_mirrored *entity, fw_mirror_list list);
+// The stock classes are not the engine's own, so their fields are found by name. One that it lacks leaves `value` as it
+// is. The entity must have `data`.
+void fw_read_mirrored_field(const fw_mirrored *entity, const char *name, fw_type type, void *value, size_t size);
 // Its body at the pose in its newest state, as if it had no parent.
 fw_body fw_mirrored_body(const fw_mirror *mirror, const fw_mirrored *entity);
 

@@ -17,10 +17,10 @@ void fw_shown_effects_start(fw_shown_effects *effects, fw_console *console) {
 
 void fw_shown_effects_reset(fw_shown_effects *effects, const fw_level *level) {
     fw_effects_reset(&effects->all, level);
+    fw_array_free(&effects->placed);
 }
 
-// NULL if nobody would see them.
-static fw_effects *effects_of(fw_client *client) {
+fw_effects *fw_client_effects(fw_client *client) {
     if (!client->effects.is_on || !client->map.level) {
         return NULL;
     }
@@ -33,7 +33,7 @@ bool fw_effects_are_shown(const fw_client *client) {
 }
 
 void fw_draw_sprite(fw_client *client, const fw_sprite *sprite) {
-    fw_effects *effects = effects_of(client);
+    fw_effects *effects = fw_client_effects(client);
     if (effects) {
         fw_effects_add_sprite(effects, sprite, false);
     }
@@ -44,7 +44,7 @@ void fw_draw_beam(fw_client *client, const fw_beam *beam) {
 }
 
 void fw_flash_beam(fw_client *client, const fw_beam *beam, float seconds) {
-    fw_effects *effects = effects_of(client);
+    fw_effects *effects = fw_client_effects(client);
     if (effects) {
         fw_effects_add_beam(effects, beam, seconds);
     }
@@ -55,14 +55,14 @@ void fw_draw_light(fw_client *client, const fw_dynamic_light *light) {
 }
 
 void fw_flash_light(fw_client *client, const fw_dynamic_light *light, float seconds) {
-    fw_effects *effects = effects_of(client);
+    fw_effects *effects = fw_client_effects(client);
     if (effects && fw_convar_bool(client->effects.dynamic)) {
         fw_effects_add_light(effects, light, seconds);
     }
 }
 
 void fw_emit_particles(fw_client *client, const fw_particles *particles) {
-    fw_effects *effects = effects_of(client);
+    fw_effects *effects = fw_client_effects(client);
     if (effects && fw_convar_bool(client->effects.particles)) {
         fw_effects_add_particles(effects, particles);
     }
@@ -75,7 +75,7 @@ static const fw_mirrored *find_brush_entity(const fw_client *client, fw_entity e
 }
 
 void fw_add_decal(fw_client *client, const fw_decal *decal) {
-    fw_effects *effects = effects_of(client);
+    fw_effects *effects = fw_client_effects(client);
     if (!effects || fw_convar_int(client->effects.decals) == 0) {
         return;
     }
@@ -90,7 +90,7 @@ void fw_add_decal(fw_client *client, const fw_decal *decal) {
 }
 
 void fw_shake_view(fw_client *client, float amplitude, float frequency, float seconds) {
-    fw_effects *effects = effects_of(client);
+    fw_effects *effects = fw_client_effects(client);
     if (effects) {
         fw_effects_add_shake(effects, amplitude, frequency, seconds);
     }
@@ -102,10 +102,11 @@ static const fw_pose *find_pose(void *client, fw_entity entity) {
 }
 
 void fw_client_show_effects(fw_client *client, float dt) {
-    fw_effects *effects = effects_of(client);
+    fw_effects *effects = fw_client_effects(client);
     if (!effects) {
         return;
     }
+    fw_show_placed_effects(client, dt);
     fw_scene *scene = &client->scene;
     scene->effects = fw_effects_advance(
         effects, &(fw_effects_frame){dt, (uint32_t)fw_convar_int(client->effects.decals), find_pose, client});
