@@ -5,6 +5,7 @@ enum {
     PAD = 6,
     NOTICE_WIDTH = 590,
     PROGRESS_WIDTH = 260,
+    PROGRESS_TOP = 100, // Below a notice, and clear of the edges, where games put their figures
 };
 
 bool fw_has_news(const fw_engine *engine) {
@@ -36,7 +37,7 @@ void fw_show_notice(const fw_engine *engine, const fw_gui_input *input, float sc
 void fw_show_progress(const char *text, float share, const fw_gui_input *input, float scale) {
     float pad = floorf(PAD * scale), width = floorf(PROGRESS_WIDTH * scale), bar = floorf(3 * scale);
     fw_rect size = fw_gui_measure(text, width);
-    float left = floorf((input->width - width) / 2), top = input->height - size.height - bar - 5 * pad;
+    float left = floorf((input->width - width) / 2), top = floorf(PROGRESS_TOP * scale);
     fw_gui_fill((fw_rect){left - pad, top - pad, width + 2 * pad, size.height + bar + 3 * pad}, FW_COLOR_VEIL,
                 4 * scale);
     fw_gui_text(left, top, FW_FONT_BODY, FW_COLOR_TEXT, width, text);

@@ -6,5 +6,5 @@
 
 bool fw_has_news(const fw_engine *engine);
 void fw_show_notice(const fw_engine *engine, const fw_gui_input *input, float scale);
-// A line of text over a bar, at the bottom of the window.
+// A line of text over a bar, near the top of the window.
 void fw_show_progress(const char *text, float share, const fw_gui_input *input, float scale);

@@ -8,7 +8,7 @@ enum {
     ARENA_FEED_LENGTH = 5,
     ARENA_PICKUP_NOTES = 3,
     ARENA_BLOW_LIMIT = 6,
-    ARENA_ROSTER_LIMIT = 256,
+    ARENA_ROSTER_LIMIT = 512,
 };
 
 // Names are copied, since their players may leave.

@@ -180,7 +180,7 @@ static void draw_title(const arena_hud_frame *frame, fw_hud_box box, int players
         fw_text_style style = {TYPE_LARGE, WHITE, FW_ALIGN_RIGHT, .bold = true};
         clock = arena_label(frame->hud, right, box.y + 12, style, arena_clock_text(arena_seconds_left(frame)).text);
         arena_label(frame->hud, right, box.y + 37, (fw_text_style){TYPE_SMALL, DIM, .align = FW_ALIGN_RIGHT},
-                    match->is_over ? "until then" : "left");
+                    match->is_over ? "to go" : "left");
     }
     float room = box.width - clock - 2 * PAD;
     arena_label(frame->hud, box.x, box.y + 12,
