@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/effects.h"
 #include "client/hud.h"
 
 const arena_match *arena_match_seen_by(const fw_client *client) {
@@ -20,10 +21,16 @@ static arena_client *self_of(const fw_client *client) {
 
 static void change_map(fw_client *client) {
     arena_hud_forget_map(self_of(client)->hud);
+    arena_effects_reset(self_of(client)->effects);
 }
 
 static void hear(fw_client *client, const fw_game_event *event) {
     arena_hud_hear(self_of(client)->hud, client, event);
+    arena_effects_event(self_of(client)->effects, client, event);
+}
+
+static void think(fw_client *client, float dt) {
+    arena_effects_think(self_of(client)->effects, client, dt);
 }
 
 static void see_buttons(fw_client *client, uint32_t buttons) {
@@ -44,10 +51,12 @@ fw_client_hooks arena_client_create(void) {
         abort();
     }
     self->hud = arena_hud_create();
+    self->effects = arena_effects_create();
     return (fw_client_hooks){
         .user = self,
         .map_changed = change_map,
         .event = hear,
+        .think = think,
         .hud_input = see_buttons,
         .hud_update = update_hud,
         .hud_draw = draw_hud,
@@ -60,5 +69,6 @@ void arena_client_set_up(arena_client *self, fw_console *console) {
 
 void arena_client_destroy(arena_client *self) {
     arena_hud_destroy(self->hud);
+    free(self->effects);
     free(self);
 }
