@@ -137,7 +137,7 @@ static void touch(fw_self self, fw_entity other) {
     }
 }
 
-static void give_way(fw_self self) {
+void fw_breakable_give_way(fw_self self) {
     shatter(self, ((const fw_breakable *)self.data)->presser);
 }
 
@@ -204,7 +204,7 @@ static const fw_class classes[] = {
         .size = sizeof(fw_breakable),
         FW_FIELDS(base_fields),
         .flags = FW_CLASS_ABSTRACT,
-        .think = give_way,
+        .think = fw_breakable_give_way,
         .damaged = fw_breakable_take,
         .touch = touch,
         .impact = fw_breakable_struck,

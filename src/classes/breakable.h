@@ -28,5 +28,7 @@ typedef struct fw_breakable {
 void fw_breakable_start(fw_self self, int rules);
 void fw_breakable_take(fw_self self, const fw_damage *damage);
 void fw_breakable_struck(fw_self self, const fw_impact *impact);
+// For their `think`, once there is a `presser`.
+void fw_breakable_give_way(fw_self self);
 // What an impact does to either side. The amount is zero if it is harmless.
 fw_damage fw_impact_damage(fw_entity inflictor, const fw_impact *impact);

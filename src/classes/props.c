@@ -23,7 +23,8 @@ typedef struct static_prop {
 typedef struct dynamic_prop {
     fw_breakable breakable;
     int solid, skin;
-    bool starts_hidden;
+    bool starts_hidden, holds_animation;
+    bool is_busy; // With an animation that has yet to end
     const char *animation, *default_animation;
     float playback_rate;
     fw_output on_damaged, on_animation_begun, on_animation_done;
@@ -49,6 +50,34 @@ static void spawn_static(fw_self self) {
     set_solid(self, solid != NOT_SOLID);
 }
 
+// It has one think, and breaking comes first.
+static bool is_giving_way(const dynamic_prop *prop) {
+    return !fw_entity_is_none(prop->breakable.presser);
+}
+
+// A clip that the model lacks never ends: maps wire OnAnimationDone back to SetAnimation.
+static void start(fw_self self, const fw_animation *animation) {
+    const dynamic_prop *prop = self.data;
+    float length = fw_animation_seconds(self.world, self.entity, animation->clip);
+    fw_set_animation(self.world, self.entity, animation);
+    if (is_giving_way(prop)) {
+        return;
+    }
+    if (prop->is_busy && length > 0 && animation->rate != 0) {
+        fw_think_after(self, ((animation->rate > 0 ? length : 0) - animation->seconds) / animation->rate);
+    } else {
+        fw_cancel_think(self);
+    }
+}
+
+static void play(fw_self self, const char *clip, bool loops) {
+    dynamic_prop *prop = self.data;
+    float from = prop->playback_rate < 0 ? fw_animation_seconds(self.world, self.entity, clip) : 0;
+    prop->animation = clip;
+    prop->is_busy = !loops;
+    start(self, &(fw_animation){clip, from, prop->playback_rate, loops});
+}
+
 static void spawn_dynamic(fw_self self) {
     dynamic_prop *prop = self.data;
     show_dynamic_skin(self);
@@ -59,7 +88,7 @@ static void spawn_dynamic(fw_self self) {
     if (prop->starts_hidden) {
         fw_set_visible(self.world, self.entity, false);
     }
-    prop->animation = prop->default_animation;
+    play(self, prop->default_animation, true);
 }
 
 static void damaged(fw_self self, const fw_damage *damage) {
@@ -92,11 +121,36 @@ static void set_model(fw_self self, const fw_signal *signal) {
     set_solid(self, common_of(self)->solid == FW_SOLID_BLOCKS);
 }
 
-// OnAnimationDone does not fire: maps wire it back to SetAnimation, which would never end.
 static void set_animation(fw_self self, const fw_signal *signal) {
     dynamic_prop *prop = self.data;
-    prop->animation = fw_keep_text(self.world, signal->value.text);
+    play(self, fw_keep_text(self.world, signal->value.text), false);
     fw_fire_output(self, &prop->on_animation_begun, signal->activator, FW_NO_VALUE);
+}
+
+static void keep_or_set_animation(fw_self self, const fw_signal *signal) {
+    dynamic_prop *prop = self.data;
+    if (!prop->is_busy || !fw_name_matches(prop->animation, signal->value.text)) {
+        set_animation(self, signal);
+    }
+}
+
+static void change_rate(fw_self self) {
+    fw_animation animation = fw_animation_of(self.world, self.entity);
+    animation.rate = ((const dynamic_prop *)self.data)->playback_rate;
+    start(self, &animation);
+}
+
+static void think_dynamic(fw_self self) {
+    dynamic_prop *prop = self.data;
+    if (is_giving_way(prop)) {
+        fw_breakable_give_way(self);
+        return;
+    }
+    prop->is_busy = false;
+    if (!prop->holds_animation && fw_animation_seconds(self.world, self.entity, prop->default_animation) > 0) {
+        play(self, prop->default_animation, true);
+    }
+    fw_fire_output(self, &prop->on_animation_done, self.entity, FW_NO_VALUE);
 }
 
 static void ignore(fw_self self, const fw_signal *signal) {
@@ -124,9 +178,11 @@ static const fw_field dynamic_fields[] = {
            .help = "Which of an .mdl's sets of materials it wears"),
     FW_BOOL(dynamic_prop, starts_hidden, .key = "StartDisabled", .help = "It starts unseen"),
     FW_STRING(dynamic_prop, default_animation, .key = "DefaultAnim", .input = "SetDefaultAnimation",
-              .help = "Kept for a game to use: models are drawn in their first pose"),
-    FW_STRING(dynamic_prop, animation, .flags = FW_READ_ONLY, .help = "The last that was asked for"),
-    FW_FLOAT(dynamic_prop, playback_rate, .initial = 1, .input = "SetPlaybackRate", .help = "Kept likewise"),
+              .help = "A clip of its glTF model, which it loops at first and after each other"),
+    FW_BOOL(dynamic_prop, holds_animation, .key = "HoldAnimation", .help = "It keeps a clip's last pose instead"),
+    FW_STRING(dynamic_prop, animation, .flags = FW_READ_ONLY, .help = "The clip that it plays"),
+    FW_FLOAT(dynamic_prop, playback_rate, .initial = 1, .input = "SetPlaybackRate", .changed = change_rate,
+             .help = "1 is the clip's own speed; below 0 it runs backwards"),
     FW_SPAWNFLAG(BREAKS_ON_TOUCH, "Breaks when a player touches it"),
     FW_SPAWNFLAG(BREAKS_UNDER_PRESSURE, "Breaks after a player stands on it"),
     FW_SPAWNFLAG(STARTS_WITHOUT_COLLISION, "Starts with collision off"),
@@ -137,16 +193,17 @@ static const fw_field dynamic_fields[] = {
     FW_INPUT("EnableCollision", FW_TYPE_NONE, enable_collision, .help = "Makes it solid as `solid` says"),
     FW_INPUT("DisableCollision", FW_TYPE_NONE, disable_collision, .help = "Lets all pass through"),
     FW_INPUT("SetModel", FW_TYPE_STRING, set_model, .help = "Gives it another model file"),
-    FW_INPUT("SetAnimation", FW_TYPE_STRING, set_animation, .help = "Sets `animation`, and fires OnAnimationBegun"),
-    FW_INPUT("SetAnimationNoReset", FW_TYPE_STRING, set_animation, .help = "The same"),
+    FW_INPUT("SetAnimation", FW_TYPE_STRING, set_animation, .help = "Plays a clip once"),
+    FW_INPUT("SetAnimationNoReset", FW_TYPE_STRING, keep_or_set_animation,
+             .help = "The same, unless it is playing that one"),
     FW_INPUT("SetBodyGroup", FW_TYPE_ANY, ignore, .help = "Has no effect"),
     FW_OUTPUT(dynamic_prop, on_damaged, "OnTakeDamage", .help = "A blow passed its damage filter"),
     FW_OUTPUT(dynamic_prop, on_animation_begun, "OnAnimationBegun", .help = "On SetAnimation"),
-    FW_OUTPUT(dynamic_prop, on_animation_done, "OnAnimationDone", .help = "Never: animations are not played"),
+    FW_OUTPUT(dynamic_prop, on_animation_done, "OnAnimationDone",
+              .help = "That clip has ended. Never for one that the model lacks"),
     FW_UNUSED_KEY("RandomAnimation"),
     FW_UNUSED_KEY("MinAnimTime"),
     FW_UNUSED_KEY("MaxAnimTime"),
-    FW_UNUSED_KEY("HoldAnimation"),
     FW_UNUSED_KEY("DisableBoneFollowers"),
     FW_UNUSED_KEY("SetBodyGroup"),
     LOOK_KEYS,
@@ -163,10 +220,12 @@ static const fw_class classes[] = {
     {
         .name = "prop_dynamic",
         .base = "breakable_base",
-        .help = "A model that can be hidden, moved with a parent, and with `health` broken as func_breakable is.",
+        .help =
+            "A model that can be animated, hidden, moved with a parent, and with `health` broken as func_breakable is.",
         .size = sizeof(dynamic_prop),
         FW_FIELDS(dynamic_fields),
         .spawn = spawn_dynamic,
+        .think = think_dynamic,
         .damaged = damaged,
     },
     {

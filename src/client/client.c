@@ -50,6 +50,7 @@ fw_client *fw_client_create(const fw_client_desc *desc) {
     client->desc = *desc;
     fw_controls_start(&client->controls, desc->console);
     add_convars(&client->convars, desc->console);
+    fw_add_actor_convars(&client->actor_convars, desc->console);
     fw_hearing_start(&client->hearing, desc->console);
     fw_shown_effects_start(&client->effects, desc->console);
     return client;
@@ -57,6 +58,7 @@ fw_client *fw_client_create(const fw_client_desc *desc) {
 
 static void free_map(fw_client_map *map) {
     fw_mirror_free(&map->mirror);
+    fw_actors_free(&map->actors);
     fw_parcels_free(&map->inbox.messages);
     fw_parcels_free(&map->inbox.payloads);
     fw_array_free(&map->inbox.arrivals);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/stage.h"
+#include "client/actors.h"
 #include "client/clock.h"
 #include "client/controls.h"
 #include "client/demo_recorder.h"
@@ -104,6 +105,7 @@ typedef struct fw_client_map {
     const fw_collision *collision;
     fw_world_info info; // Zero until the server has sent it
     fw_mirror mirror;
+    fw_actors actors;
     fw_inbox inbox;
     fw_snapshot snapshot;
     FW_ARRAY(fw_stamp) stamps;         // Of the last snapshots, in order
@@ -132,6 +134,7 @@ struct fw_client {
         fw_convar *draw_hud;
         fw_convar *interp, *interp_ratio, *extrapolate, *command_rate;
     } convars;
+    fw_actor_convars actor_convars;
     fw_recorder *recorder; // NULL unless a demo is being recorded
     fw_client_stats stats;
     fw_client_map map;

@@ -20,12 +20,13 @@ int fw_client_entity_hitboxes(const fw_client_entity *entity, fw_hitbox boxes[FW
 }
 
 // White is the render colour that nobody has set.
-static fw_vec3 color_of(const fw_client_entity *player) {
-    static const fw_vec3 by_slot[] = {{235, 150, 50},  {70, 140, 235}, {225, 70, 65},  {90, 190, 90},
-                                      {175, 105, 225}, {60, 195, 195}, {230, 205, 70}, {235, 120, 175}};
+fw_color fw_figure_color(const fw_client_entity *player) {
+    static const fw_color by_slot[] = {{235, 150, 50},  {70, 140, 235}, {225, 70, 65},  {90, 190, 90},
+                                       {175, 105, 225}, {60, 195, 195}, {230, 205, 70}, {235, 120, 175}};
     fw_color own = player->color;
-    return (own.r & own.g & own.b) == 255 ? by_slot[(player->entity.index - 1) % FW_COUNT(by_slot)]
-                                          : fw_v3(own.r, own.g, own.b);
+    own = (own.r & own.g & own.b) == 255 ? by_slot[(player->entity.index - 1) % FW_COUNT(by_slot)] : own;
+    own.a = player->color.a;
+    return own;
 }
 
 // It slides up and down the face with the pitch.
@@ -63,7 +64,8 @@ void fw_add_figure(fw_scene_boxes *boxes, const fw_level *level, const fw_client
     fw_stance_hitboxes(&stance, parts);
     parts[FW_PART_COUNT] = visor_on(&parts[FW_PART_HEAD], player->dead ? 0 : stance.pitch);
 
-    fw_vec3 own = color_of(player), dark = {28, 32, 40}, pale = {235, 235, 235};
+    fw_color color = fw_figure_color(player);
+    fw_vec3 own = {color.r, color.g, color.b}, dark = {28, 32, 40}, pale = {235, 235, 235};
     own = player->dead ? fw_lerp(own, dark, 0.5f) : own;
     const fw_vec3 colors[FW_PART_COUNT + 1] = {
         [FW_PART_HEAD] = fw_lerp(own, pale, 0.6f),

@@ -1,5 +1,6 @@
 #include "client/mirror.h"
 
+#include "client/actors.h"
 #include "client/haze.h"
 #include "client/props.h"
 
@@ -198,6 +199,7 @@ static void settle(fw_mirror *mirror, fw_mirrored *entity) {
         fw_mirror_enlist(mirror, entity, FW_LIST_LIVELY);
     }
     if (entity->kind == FW_LAYOUT_ENTITY) {
+        fw_mirror_take_clip(mirror, entity);
         entity->expected = entity->state.entity.trajectory;
     }
     fw_body body = fw_mirrored_body(mirror, entity);

@@ -11,9 +11,10 @@
 
 // The lists that an entity is in while it needs work.
 typedef enum fw_mirror_list {
-    FW_LIST_LIVELY,  // Its drawn pose may change from frame to frame
-    FW_LIST_CHANGED, // The game has yet to hear of it
-    FW_LIST_FOG,     // It may set the fog
+    FW_LIST_LIVELY,   // Its drawn pose may change from frame to frame
+    FW_LIST_CHANGED,  // The game has yet to hear of it
+    FW_LIST_FOG,      // It may set the fog
+    FW_LIST_ANIMATED, // Its model plays a clip
     FW_LIST_COUNT,
 } fw_mirror_list;
 
@@ -49,6 +50,7 @@ typedef struct fw_mirrored {
     const fw_model_data *model_file, *skinned_model;
     const fw_model_solids *model_solids;
     float model_scale;
+    fw_playback playback, earlier_playback;
     uint32_t places[FW_LIST_COUNT], scene_place, prop_place; // Plus one
     uint32_t part;                                           // In the timeline, if `part_round` is the mirror's
     int depth;

@@ -43,7 +43,7 @@ static fw_scene_prop prop_of(const fw_client_entity *shown, const fw_model_data 
 }
 
 void fw_mirror_update_prop(fw_mirror *mirror, fw_mirrored *entity) {
-    if (!entity->model_file || !entity->shown.visible) {
+    if (!entity->model_file || !entity->shown.visible || entity->places[FW_LIST_ANIMATED]) {
         fw_mirror_drop_prop(mirror, entity);
         return;
     }

@@ -56,13 +56,17 @@ static void draw_replayed(fw_client *client, const fw_sight *sight, fw_vec3 feet
     fw_client_list_flights(client, (float)(sight->own_time - (double)(map->replayed_tick - 1)));
 }
 
-static void set_up_camera(fw_client *client, const fw_client_entity *camera, const fw_sight *sight) {
+// False if it is not in the own player's head.
+static bool set_up_camera(fw_client *client, const fw_client_entity *camera, const fw_sight *sight) {
     fw_view view = {sight->eye, sight->fov};
     view.eye = camera ? camera->pose : view.eye;
+    bool is_outside = camera || fw_look_from_behind(client, &view);
     if (client->desc.hooks->view) {
         client->desc.hooks->view(client, &view);
     }
     client->camera = view;
+    return !is_outside &&
+           fw_distance(view.eye.origin, sight->eye.origin) <= client->map.prediction.player.params.hull.width;
 }
 
 static void list_figures(fw_client *client, bool shows_own) {
@@ -70,7 +74,8 @@ static void list_figures(fw_client *client, bool shows_own) {
     client->scene_boxes.count = 0;
     for (const fw_mirrored *player = NULL; (player = fw_mirror_next_player(&map->mirror, player));) {
         if (player->shown.visible &&
-            (shows_own || !fw_entity_equal(player->shown.entity, map->prediction.player.entity))) {
+            (shows_own || !fw_entity_equal(player->shown.entity, map->prediction.player.entity)) &&
+            !fw_draw_figure(client, player)) {
             fw_add_figure(&client->scene_boxes, client->lit_level ? client->lit_level : map->level, &player->shown);
         }
     }
@@ -141,15 +146,14 @@ const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) 
         fw_client_draw_entities(client, feet, alpha, dt);
     }
     const fw_client_entity *camera = fw_client_find_entity(client, map->prediction.player.camera);
-    set_up_camera(client, camera, &sight);
+    bool is_from_own_eyes = set_up_camera(client, camera, &sight);
+    fw_begin_actors(client, is_from_own_eyes);
     fw_mirror_tell_changes(&map->mirror, fw_client_tell_news, client);
     fw_client_fire_temporary_events(client, fw_events_due_in(&sight));
     if (client->desc.hooks->think) {
         client->desc.hooks->think(client, dt);
     }
-    // A game's `view` hook may also take the camera out of the head.
-    list_figures(client,
-                 camera || fw_distance(client->camera.eye.origin, eye) > map->prediction.player.params.hull.width);
+    list_figures(client, !is_from_own_eyes);
     client->scene_lines.count = client->scene_labels.count = 0;
     list_debug_shapes(client, &client->server_debug);
     list_debug_shapes(client, &client->debug);
@@ -175,5 +179,6 @@ const fw_scene *fw_client_build_scene(fw_client *client, float alpha, float dt) 
         .label_count = client->scene_labels.count,
     };
     fw_client_show_effects(client, dt);
+    fw_put_actors_in_scene(client);
     return &client->scene;
 }

@@ -59,6 +59,31 @@ void fw_set_skin(fw_world *world, fw_entity entity, int skin) {
     }
 }
 
+void fw_set_animation(fw_world *world, fw_entity entity, const fw_animation *animation) {
+    fw_entity_record *record = fw_record_of(world, entity);
+    if (record) {
+        record->playback = (fw_playback){animation->clip ? fw_keep_text(world, animation->clip) : NULL, fw_tick(world),
+                                         isfinite(animation->seconds) ? animation->seconds : 0,
+                                         isfinite(animation->rate) ? animation->rate : 0, animation->loops};
+        fw_note_change(world, record);
+    }
+}
+
+fw_animation fw_animation_of(const fw_world *world, fw_entity entity) {
+    const fw_entity_record *record = fw_record_of(world, entity);
+    fw_playback playback = record ? record->playback : (fw_playback){0};
+    double length = fw_animation_seconds(world, entity, playback.clip);
+    double seconds =
+        playback.seconds + playback.rate * (double)(fw_tick(world) - playback.tick) * fw_tick_interval(world);
+    seconds -= playback.loops && length > 0 ? length * floor(seconds / length) : 0;
+    return (fw_animation){playback.clip, fw_clamp((float)seconds, 0, (float)length), playback.rate, playback.loops};
+}
+
+float fw_animation_seconds(const fw_world *world, fw_entity entity, const char *clip) {
+    const fw_entity_record *record = fw_record_of(world, entity);
+    return record && record->model_file ? fw_rig_clip_seconds(&record->model_file->rig, clip) : 0;
+}
+
 void fw_set_model_shape(fw_world *world, fw_entity entity, fw_model_shape shape) {
     fw_entity_record *record = fw_record_of(world, entity);
     if (record && (unsigned)shape <= FW_MODEL_BOX) {

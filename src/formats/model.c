@@ -62,7 +62,8 @@ static fw_model_data *create_model(const char *path) {
     return model;
 }
 
-static bool prepare(const char *path, fw_bytes *file, fw_error *error) {
+static bool prepare(fw_vfs *vfs, fw_bytes *file, fw_model_data *model, fw_skinning *skinning, fw_error *error) {
+    const char *path = model->path;
     fw_model_format format = fw_model_format_of(path);
     bool is_binary = format == FW_MODEL_MD3 || fw_name_ends_with(path, ".glb");
     if (!is_binary && !fw_decode_text(file, path, error)) {
@@ -71,7 +72,8 @@ static bool prepare(const char *path, fw_bytes *file, fw_error *error) {
     if (format == FW_MODEL_OBJ) {
         return fw_prepare_obj(file, error) || fw_fail(error, "%s:%s", path, error->message);
     }
-    bool is_sound = format == FW_MODEL_MD3 ? fw_prepare_md3(file, error) : fw_prepare_gltf(file, is_binary, error);
+    bool is_sound =
+        format == FW_MODEL_MD3 ? fw_prepare_md3(file, error) : fw_prepare_gltf(vfs, file, model, skinning, error);
     return is_sound || fw_fail(error, "%s: %s", path, error->message);
 }
 
@@ -91,8 +93,12 @@ fw_model_data *fw_load_model_skin(fw_vfs *vfs, const char *path, uint32_t skin, 
         return NULL;
     }
     fw_model_data *model = create_model(fw_vfs_clean_path(path, clean) ? path : clean);
+    fw_skinning skinning = {0};
     bool is_read = format == FW_MODEL_MDL ? fw_read_mdl(vfs, file, skin, model, error)
-                                          : prepare(path, &file, error) && fw_import_model(vfs, file, model, error);
+                                          : prepare(vfs, &file, model, &skinning, error) &&
+                                                fw_import_model(vfs, file, &skinning, model, error);
+    fw_array_free(&skinning.bindings);
+    fw_array_free(&skinning.corners);
     if (!is_read) {
         fw_make_printable(error->message);
         fw_model_destroy(model);
@@ -138,6 +144,7 @@ void fw_model_destroy(fw_model_data *model) {
     fw_array_free(&model->materials);
     fw_array_free(&model->pieces);
     fw_array_free(&model->piece_points);
+    fw_rig_free(&model->rig);
     fw_arena_free(&model->arena);
     fw_free(model);
 }

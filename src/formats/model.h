@@ -2,7 +2,7 @@
 // read it. Every index is in range and every number is finite.
 #pragma once
 
-#include "level/level.h"
+#include "formats/rig.h"
 #include "vfs/vfs.h"
 
 enum {
@@ -44,6 +44,8 @@ typedef struct fw_model_material {
     bool is_two_sided;
     fw_alpha_mode alpha_mode;
     float alpha_cutoff;
+    float glow[3]; // Added to its lit colour
+    bool is_team;  // If a model has such materials, only they take its tint
     bool is_added, is_unlit, is_hidden;
     bool is_missing; // A Source material that the game lacks. `image` is the file that was looked for
 } fw_model_material;
@@ -67,6 +69,9 @@ typedef struct fw_model_data {
     FW_ARRAY(fw_range) pieces;
     FW_ARRAY(fw_vec3) piece_points;
     size_t embedded_size;
+    // Only glTF's have these. `vertices` are in the rest pose.
+    fw_rig rig;
+    const char *rig_fault; // Why it has none though it should, or NULL
     // Only Source's models have these.
     uint32_t skin_count;
     uint32_t surface_flags; // For fw_surface_kind_of()

@@ -1,59 +1,14 @@
 // Checks a glTF 2.0 file. One that passes is claimed by Assimp's glTF 2 importer, so no other is tried.
 #include "base/text.h"
-#include "formats/json.h"
-#include "formats/model_reading.h"
+#include "formats/gltf.h"
 
 enum {
     GLB_VERSION = 2,
     GLB_JSON_CHUNK = 0x4e4f534a,
     GLB_DATA_CHUNK = 0x004e4942,
-    TYPE_U8 = 5121,
-    TYPE_U16 = 5123,
-    TYPE_U32 = 5125,
-    TYPE_FLOAT = 5126,
-    MODE_TRIANGLES = 4,
     MODE_FAN = 6,
     LIST_LIMIT = 1 << 18,
 };
-
-typedef enum list_kind {
-    BUFFERS,
-    VIEWS,
-    ACCESSORS,
-    IMAGES,
-    MATERIALS,
-    MESHES,
-    NODES,
-    SCENES,
-    LIST_COUNT
-} list_kind;
-
-typedef struct gltf {
-    const fw_json *root;
-    FW_ARRAY(const fw_json *) lists[LIST_COUNT];
-    int64_t vertices, corners, primitives, image_bytes;
-    int64_t data_size; // Of a .glb file's own buffer
-    fw_error *error;
-} gltf;
-
-static bool is_kind(const fw_json *value, fw_json_kind kind) {
-    return value && value->kind == kind;
-}
-
-// -1 if it is anything but a whole number that is written as one.
-static int64_t whole(const fw_json *value) {
-    return is_kind(value, FW_JSON_NUMBER) && value->is_digits && value->number <= INT32_MAX ? (int64_t)value->number
-                                                                                            : -1;
-}
-
-static int64_t whole_in(const fw_json *object, const char *key, int64_t fallback) {
-    const fw_json *value = fw_json_get(object, key);
-    return value ? whole(value) : fallback;
-}
-
-static const fw_json *item(const gltf *file, list_kind list, int64_t index) {
-    return index >= 0 && index < file->lists[list].count ? file->lists[list].items[index] : NULL;
-}
 
 // Gives the member a key that means nothing.
 static void hide(const fw_json *member) {
@@ -84,6 +39,11 @@ static void hide_unused(const fw_json *root) {
         "sampler",
     };
     for (const fw_json *value = root; value < root + root->size; value++) {
+        // Without its image, such a factor would make the whole surface glow.
+        if (value->kind == FW_JSON_OBJECT && fw_json_get(value, "emissiveTexture") &&
+            fw_json_get(value, "emissiveFactor")) {
+            hide(fw_json_get(value, "emissiveFactor"));
+        }
         for (size_t i = 0; value->key && i < FW_COUNT(unused); i++) {
             if (fw_json_has_key(value, unused[i])) {
                 hide(value);
@@ -92,7 +52,7 @@ static void hide_unused(const fw_json *root) {
     }
 }
 
-static bool check_version(const gltf *file) {
+static bool check_version(const fw_gltf *file) {
     if (!is_kind(file->root, FW_JSON_OBJECT) ||
         !fw_json_is_text(fw_json_get(fw_json_get(file->root, "asset"), "version"), "2.0")) {
         return fw_fail(file->error, "it is not glTF 2.0");
@@ -109,11 +69,11 @@ static bool check_version(const gltf *file) {
     return true;
 }
 
-static bool gather_lists(gltf *file) {
+static bool gather_lists(fw_gltf *file) {
     static const struct {
         const char *key;
         uint32_t limit;
-    } lists[LIST_COUNT] = {{"buffers", 256},
+    } lists[LIST_COUNT] = {{"buffers", FW_GLTF_BUFFER_LIMIT},
                            {"bufferViews", LIST_LIMIT},
                            {"accessors", LIST_LIMIT},
                            {"images", 4 * FW_MODEL_MATERIAL_LIMIT},
@@ -163,7 +123,7 @@ static int64_t inline_size(const fw_json *uri) {
     return digits > 0 && padding <= 2 && (digits + padding) % 4 == 0 ? digits * 3 / 4 : -1;
 }
 
-static bool check_buffers(const gltf *file) {
+static bool check_buffers(const fw_gltf *file) {
     int64_t total = 0;
     for (uint32_t i = 0; i < file->lists[BUFFERS].count; i++) {
         const fw_json *buffer = item(file, BUFFERS, i), *uri = fw_json_get(buffer, "uri");
@@ -186,7 +146,7 @@ static bool check_buffers(const gltf *file) {
     return true;
 }
 
-static bool check_images(gltf *file) {
+static bool check_images(fw_gltf *file) {
     for (uint32_t i = 0; i < file->lists[IMAGES].count; i++) {
         const fw_json *image = item(file, IMAGES, i), *uri = fw_json_get(image, "uri");
         const fw_json *view = item(file, VIEWS, whole_in(image, "bufferView", -1));
@@ -203,13 +163,14 @@ static bool check_images(gltf *file) {
 }
 
 // The count of an accessor of floats, or with one component of indices; -1 if it is not one that lies in its view.
-static int64_t count_of(const gltf *file, const fw_json *reference, int components) {
+static int64_t count_of(const fw_gltf *file, const fw_json *reference, int components) {
     static const char *const shapes[] = {"", "SCALAR", "VEC2", "VEC3"};
     const fw_json *accessor = item(file, ACCESSORS, whole(reference));
     const fw_json *view = item(file, VIEWS, whole_in(accessor, "bufferView", -1));
     int64_t type = whole_in(accessor, "componentType", -1), count = whole_in(accessor, "count", -1);
-    bool has_type = components > 1 ? type == TYPE_FLOAT : type == TYPE_U8 || type == TYPE_U16 || type == TYPE_U32;
-    int64_t size = (int64_t)components * (type == TYPE_U8 ? 1 : type == TYPE_U16 ? 2 : 4);
+    bool has_type =
+        components > 1 ? type == FW_GLTF_FLOAT : type == FW_GLTF_U8 || type == FW_GLTF_U16 || type == FW_GLTF_U32;
+    int64_t size = (int64_t)components * (type == FW_GLTF_U8 ? 1 : type == FW_GLTF_U16 ? 2 : 4);
     int64_t stride = whole_in(view, "byteStride", size), offset = whole_in(accessor, "byteOffset", 0);
     bool is_sound = has_type && fw_json_is_text(fw_json_get(accessor, "type"), shapes[components]) &&
                     !fw_json_get(accessor, "sparse") && count > 0 && offset >= 0 && stride >= size &&
@@ -218,7 +179,7 @@ static int64_t count_of(const gltf *file, const fw_json *reference, int componen
 }
 
 // NULL, or what is wrong with it.
-static const char *check_primitive(gltf *file, const fw_json *primitive) {
+static const char *check_primitive(fw_gltf *file, const fw_json *primitive) {
     const fw_json *attributes = fw_json_get(primitive, "attributes"), *indices = fw_json_get(primitive, "indices");
     int64_t count = count_of(file, fw_json_get(attributes, "POSITION"), 3);
     if (count < 0) {
@@ -234,21 +195,22 @@ static const char *check_primitive(gltf *file, const fw_json *primitive) {
             return "its normals or texture coordinates are not plain floats, one set for each position";
         }
     }
-    int64_t corners = indices ? count_of(file, indices, 1) : count, mode = whole_in(primitive, "mode", MODE_TRIANGLES);
-    if (mode < 0 || mode > MODE_FAN || corners < (mode < MODE_TRIANGLES ? 2 : 3)) {
+    int64_t corners = indices ? count_of(file, indices, 1) : count,
+            mode = whole_in(primitive, "mode", FW_GLTF_TRIANGLES);
+    if (mode < 0 || mode > MODE_FAN || corners < (mode < FW_GLTF_TRIANGLES ? 2 : 3)) {
         return "its mode is unknown, or its indices are too few or do not lie in a buffer view";
     }
     if (fw_json_get(primitive, "material") && !item(file, MATERIALS, whole_in(primitive, "material", -1))) {
         return "its material does not exist";
     }
     file->vertices += count;
-    file->corners += mode > MODE_TRIANGLES ? 3 * corners : corners;
+    file->corners += mode > FW_GLTF_TRIANGLES ? 3 * corners : corners;
     bool fits = file->vertices <= FW_MODEL_VERTEX_LIMIT && file->corners / 3 <= FW_MODEL_TRIANGLE_LIMIT &&
                 ++file->primitives <= FW_MODEL_PART_LIMIT;
     return fits ? NULL : "the model has over 2097152 vertices, 1048576 triangles or 16384 primitives";
 }
 
-static bool check_meshes(gltf *file) {
+static bool check_meshes(fw_gltf *file) {
     for (uint32_t i = 0; i < file->lists[MESHES].count; i++) {
         const fw_json *primitives = fw_json_get(item(file, MESHES, i), "primitives");
         const char *fault = is_kind(primitives, FW_JSON_ARRAY) && primitives->count ? NULL : "it has no primitives";
@@ -262,7 +224,7 @@ static bool check_meshes(gltf *file) {
     return true;
 }
 
-static bool check_nodes(const gltf *file, const fw_json *list, bool *visited, int depth) {
+static bool check_nodes(const fw_gltf *file, const fw_json *list, bool *visited, int depth) {
     if (list && (list->kind != FW_JSON_ARRAY || depth > FW_MODEL_DEPTH_LIMIT)) {
         return fw_fail(file->error, "its nodes are not in lists, or are nested over %d deep", FW_MODEL_DEPTH_LIMIT);
     }
@@ -280,7 +242,7 @@ static bool check_nodes(const gltf *file, const fw_json *list, bool *visited, in
     return true;
 }
 
-static bool check_scene(const gltf *file) {
+static bool check_scene(const fw_gltf *file) {
     const fw_json *scene = item(file, SCENES, whole_in(file->root, "scene", 0));
     bool *visited = FW_NEW_ARRAY(FW_MEM_FILES, bool, file->lists[NODES].count);
     bool is_tree =
@@ -289,7 +251,8 @@ static bool check_scene(const gltf *file) {
     return is_tree;
 }
 
-static bool find_chunks(const fw_bytes *bytes, fw_bytes *json, int64_t *data_size, fw_error *error) {
+static bool find_chunks(fw_gltf *file, const fw_bytes *bytes, fw_bytes *json) {
+    fw_error *error = file->error;
     fw_reader reader = fw_reader_of(bytes->data, bytes->size);
     const uint8_t *magic = fw_read_span(&reader, 4);
     if (!magic || memcmp(magic, "glTF", 4) != 0 || fw_read_u32(&reader) != GLB_VERSION) {
@@ -301,17 +264,32 @@ static bool find_chunks(const fw_bytes *bytes, fw_bytes *json, int64_t *data_siz
     json->data = bytes->data + reader.position;
     fw_read_span(&reader, json->size);
     if (fw_reader_left(&reader) > 0) {
-        *data_size = fw_read_u32(&reader);
+        file->data_size = fw_read_u32(&reader);
         is_whole &= fw_read_u32(&reader) == GLB_DATA_CHUNK;
-        fw_read_span(&reader, (size_t)*data_size);
+        file->data = fw_read_span(&reader, (size_t)file->data_size);
     }
     return (is_whole && !reader.overrun) || fw_fail(error, "its chunks are damaged, or it is cut short");
 }
 
-bool fw_prepare_gltf(fw_bytes *bytes, bool is_binary, fw_error *error) {
-    gltf file = {.error = error};
+// A model whose rig cannot be read is still worth having.
+static void read_rig(fw_gltf *file, fw_skinning *skinning) {
+    if (!fw_read_gltf_rig(file, skinning)) {
+        fw_rig_free(&file->model->rig);
+        skinning->bindings.count = 0;
+        if (fw_json_get(file->root, "animations") || fw_json_get(file->root, "skins")) {
+            fw_make_printable(file->error->message);
+            file->model->rig_fault = fw_arena_strdup(&file->model->arena, file->error->message);
+        }
+    }
+    for (uint32_t i = 0; i < file->lists[BUFFERS].count; i++) {
+        fw_free(file->buffers[i].data);
+    }
+}
+
+bool fw_prepare_gltf(fw_vfs *vfs, fw_bytes *bytes, fw_model_data *model, fw_skinning *skinning, fw_error *error) {
+    fw_gltf file = {.error = error, .vfs = vfs, .model = model};
     fw_bytes json = *bytes;
-    if (is_binary && !find_chunks(bytes, &json, &file.data_size, error)) {
+    if (fw_name_ends_with(model->path, ".glb") && !find_chunks(&file, bytes, &json)) {
         return false;
     }
     fw_json *root = fw_parse_json((char *)json.data, json.size, error);
@@ -319,6 +297,7 @@ bool fw_prepare_gltf(fw_bytes *bytes, bool is_binary, fw_error *error) {
     bool is_sound = root && check_version(&file) && gather_lists(&file) && check_buffers(&file) &&
                     check_images(&file) && check_meshes(&file) && check_scene(&file);
     if (is_sound) {
+        read_rig(&file, skinning);
         hide_unused(root);
     }
     for (int kind = 0; kind < LIST_COUNT; kind++) {

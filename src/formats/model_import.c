@@ -34,6 +34,7 @@ typedef struct import {
     fw_model_data *model;
     const char *name; // As Assimp knows it. Its extension picks the importer
     fw_bytes main_file;
+    const fw_skinning *skinning;
     FW_ARRAY(named_file) others;
     size_t size;
     bool has_fault;
@@ -144,15 +145,15 @@ static bool run_import(import *run, fw_error *error) {
     const struct aiScene *scene = library.import(run->name, steps, &run->calls, settings);
     fw_error_set(error, "%s", run->has_fault ? run->fault.message : scene ? "" : library.last_error());
     fw_unlock(&turn);
-    bool is_read = scene && !run->has_fault && fw_convert_scene(scene, run->model, error);
+    bool is_read = scene && !run->has_fault && fw_convert_scene(scene, run->skinning, run->model, error);
     library.release(scene);
     library.release_settings(settings);
     return is_read;
 }
 
-bool fw_import_model(fw_vfs *vfs, fw_bytes file, fw_model_data *model, fw_error *error) {
+bool fw_import_model(fw_vfs *vfs, fw_bytes file, const fw_skinning *skinning, fw_model_data *model, fw_error *error) {
     const char *slash = strrchr(model->path, '/');
-import run = {{open_named, close_file, NULL }, vfs, model, slash ? slash + 1 :model->path, file, .size = file.size };
+import run = {{open_named, close_file, NULL }, vfs, model, slash ? slash + 1 :model->path, file, skinning, .size = file.size };
     bool is_read = run_import(&run, error) || fw_fail(error, "%s: %s", model->path, error->message);
     for (uint32_t i = 0; i < run.others.count; i++) {
         fw_free(run.others.items[i].bytes.data);

@@ -6,8 +6,6 @@
 #include "formats/model_reading.h"
 #include "level/build.h"
 
-#define UNITS_A_METRE (1 / 0.0254f)
-
 typedef FW_ARRAY(uint32_t) index_list;
 
 typedef struct conversion {
@@ -17,13 +15,10 @@ typedef struct conversion {
     index_list *corners; // By material
     uint64_t triangles;
     fw_error *error;
+    const fw_skinning *skinning;
+    uint32_t primitives; // That have been met
+    fw_frame *rest_pose; // By the rig's node
 } conversion;
-
-// Where a node's axes and origin lie in the model.
-typedef struct frame {
-    fw_axes axes;
-    fw_vec3 origin;
-} frame;
 
 static const struct aiMaterialProperty *find_property(const struct aiMaterial *material, const char *key,
                                                       unsigned texture_type) {
@@ -112,8 +107,11 @@ static void add_material(const conversion *run, const struct aiMaterial *source)
         const struct aiMaterialProperty *two_sided = find_property(source, "$mat.twosided", 0);
         read_shares(source, "$clr.diffuse", material.color, 4);
         read_shares(source, "$mat.gltf.alphaCutoff", &material.alpha_cutoff, 1);
+        read_shares(source, "$clr.emissive", material.glow, 3);
+        material.is_team = fw_name_equal(read_text(source, "?mat.name", 0), "team");
         for (int i = 0; i < 3; i++) {
             material.color[i] = powf(material.color[i], 1 / 2.2f); // glTF's colours are linear
+            material.glow[i] = powf(material.glow[i], 1 / 2.2f);
         }
         material.alpha_mode = fw_name_equal(mode, "BLEND")  ? FW_ALPHA_BLENDED
                               : fw_name_equal(mode, "MASK") ? FW_ALPHA_TESTED
@@ -134,7 +132,7 @@ static fw_vec3 vector_of(struct aiVector3D v) {
     return fw_v3(v.x, v.y, v.z);
 }
 
-static bool place_point(const conversion *run, const frame *node, struct aiVector3D local, fw_vec3 *point) {
+static bool place_point(const conversion *run, const fw_frame *node, struct aiVector3D local, fw_vec3 *point) {
     const float limit = FW_MODEL_REACH_LIMIT;
     *point = fw_add(node->origin, fw_rotate(&node->axes, vector_of(local)));
     if (!(fabsf(point->x) <= limit && fabsf(point->y) <= limit && fabsf(point->z) <= limit)) {
@@ -144,7 +142,7 @@ static bool place_point(const conversion *run, const frame *node, struct aiVecto
     return true;
 }
 
-static bool add_piece_points(const conversion *run, const frame *node, const struct aiMesh *mesh) {
+static bool add_piece_points(const conversion *run, const fw_frame *node, const struct aiMesh *mesh) {
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         fw_vec3 point;
         if (!place_point(run, node, mesh->mVertices[i], &point)) {
@@ -188,20 +186,82 @@ static bool add_triangles(const conversion *run, const struct aiMesh *mesh, uint
     return true;
 }
 
-static bool add_mesh(const conversion *run, const frame *node, const struct aiMesh *mesh) {
-    const fw_axes *axes = &node->axes;
-    // These keep normals square to their faces under an uneven scale.
+static fw_vec3 in_map_axes(struct aiVector3D v) {
+    return fw_v3(v.z, v.x, v.y);
+}
+
+// Gives the rig the mesh's vertices, as they are in the file.
+static bool bind_vertices(const conversion *run, const struct aiMesh *mesh, const fw_binding *binding) {
+    fw_rig *rig = &run->model->rig;
+    uint32_t first = rig->vertices.count;
+    for (unsigned i = 0; i < mesh->mNumVertices; i++) {
+        fw_array_push(&rig->vertices, FW_MEM_MODELS,
+                      (fw_bound_vertex){fw_scale(in_map_axes(mesh->mVertices[i]), FW_UNITS_A_METRE),
+                                        mesh->mNormals ? unit_or_zero(in_map_axes(mesh->mNormals[i])) : fw_v3(0, 0, 0),
+                                        {{(uint16_t)binding->bone}, {1}}});
+    }
+    for (uint32_t i = 0; i < binding->corners.count / 3 * 3; i++) {
+        const struct aiFace *face = i / 3 < mesh->mNumFaces ? &mesh->mFaces[i / 3] : NULL;
+        if (!face || face->mNumIndices != 3 || face->mIndices[i % 3] >= mesh->mNumVertices) {
+            return fw_fail(run->error, "a skinned triangle names a vertex that does not exist");
+        }
+        rig->vertices.items[first + face->mIndices[i % 3]].influence =
+            run->skinning->corners.items[binding->corners.first + i];
+    }
+    return true;
+}
+
+static fw_frame file_frame(fw_model_format format) {
+    float unit = format == FW_MODEL_GLTF ? FW_UNITS_A_METRE : 1;
+    return format == FW_MODEL_MD3 ? FW_PLAIN_FRAME : (fw_frame){.axes = {{0, unit, 0}, {0, 0, unit}, {unit, 0, 0}}};
+}
+
+// A skinned vertex follows its joints, and not its node.
+static fw_frame skinned_frame(const conversion *run, uint32_t vertex) {
+    const fw_rig *rig = &run->model->rig;
+    fw_frame skin = fw_skin_frame(rig, run->rest_pose, &rig->vertices.items[vertex].influence);
+    fw_frame file = file_frame(run->format);
+    return fw_frame_within(&skin, &file);
+}
+
+static bool is_mirror(const fw_axes *axes) {
+    return fw_dot(fw_cross(axes->left, axes->up), axes->forward) < 0;
+}
+
+// It keeps a normal square to its face under an uneven scale.
+static fw_vec3 turn_normal(const fw_axes *axes, fw_vec3 normal) {
     fw_axes for_normals = {fw_cross(axes->left, axes->up), fw_cross(axes->up, axes->forward),
                            fw_cross(axes->forward, axes->left)};
-    bool is_mirrored = fw_dot(for_normals.forward, axes->forward) < 0;
+    return fw_scale(fw_rotate(&for_normals, normal), is_mirror(axes) ? -1 : 1);
+}
+
+// Those that the file lacks have been worked out in the rest pose.
+static void bind_missing_normals(const conversion *run, uint32_t first) {
+    fw_rig *rig = &run->model->rig;
+    for (uint32_t i = first; i < rig->vertices.count; i++) {
+        fw_bound_vertex *vertex = &rig->vertices.items[i];
+        if (fw_vec3_is_zero(vertex->normal)) {
+            fw_frame skin = fw_skin_frame(rig, run->rest_pose, &vertex->influence);
+            vertex->normal = unit_or_zero(fw_unrotate(&skin.axes, run->model->vertices.items[i].normal));
+        }
+    }
+}
+
+static bool add_mesh(const conversion *run, const fw_frame *node, const struct aiMesh *mesh,
+                     const fw_binding *binding) {
     uint32_t first = run->model->vertices.count;
+    if (binding && !bind_vertices(run, mesh, binding)) {
+        return false;
+    }
+    fw_frame own = *node;
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         fw_model_vertex vertex = {0};
-        if (!place_point(run, node, mesh->mVertices[i], &vertex.position)) {
+        own = binding && binding->corners.count > 0 ? skinned_frame(run, first + i) : own;
+        if (!place_point(run, &own, mesh->mVertices[i], &vertex.position)) {
             return false;
         }
         if (mesh->mNormals) {
-            vertex.normal = fw_scale(fw_rotate(&for_normals, vector_of(mesh->mNormals[i])), is_mirrored ? -1 : 1);
+            vertex.normal = turn_normal(&own.axes, vector_of(mesh->mNormals[i]));
         }
         if (mesh->mTextureCoords[0]) {
             vertex.uv[0] = fw_usable_coordinate(mesh->mTextureCoords[0][i].x);
@@ -209,7 +269,11 @@ static bool add_mesh(const conversion *run, const frame *node, const struct aiMe
         }
         fw_array_push(&run->model->vertices, FW_MEM_MODELS, vertex);
     }
-    return add_triangles(run, mesh, first, is_mirrored);
+    if (!add_triangles(run, mesh, first, is_mirror(&own.axes))) {
+        return false;
+    }
+    bind_missing_normals(run, first);
+    return true;
 }
 
 static bool names_a_piece(const char *name) {
@@ -217,20 +281,23 @@ static bool names_a_piece(const char *name) {
            fw_name_starts_with(name, "USP_") || fw_name_starts_with(name, "UCP_");
 }
 
-static frame frame_of(const struct aiNode *node, const frame *parent) {
+static fw_frame frame_of(const struct aiNode *node, const fw_frame *parent) {
     const struct aiMatrix4x4 *m = &node->mTransformation;
-    const fw_axes *outer = &parent->axes;
-    return (frame){{fw_rotate(outer, fw_v3(m->a1, m->b1, m->c1)), fw_rotate(outer, fw_v3(m->a2, m->b2, m->c2)),
-                    fw_rotate(outer, fw_v3(m->a3, m->b3, m->c3))},
-                   fw_add(parent->origin, fw_rotate(outer, fw_v3(m->a4, m->b4, m->c4)))};
+    return fw_frame_within(parent, &(fw_frame){{{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}},
+                                               {m->a4, m->b4, m->c4}});
 }
 
-static bool add_node(conversion *run, const struct aiNode *node, const frame *parent) {
+static bool add_node(conversion *run, const struct aiNode *node, const fw_frame *parent) {
     fw_model_data *model = run->model;
     // Assimp turns an MD3 to have Y up by its root alone.
-    frame own = run->format == FW_MODEL_MD3 ? *parent : frame_of(node, parent);
+    fw_frame own = run->format == FW_MODEL_MD3 ? *parent : frame_of(node, parent);
     uint32_t first_point = model->piece_points.count;
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        uint32_t primitive = run->primitives++, bound = run->skinning->bindings.count;
+        if (bound > 0 && primitive >= bound) {
+            return fw_fail(run->error, "its nodes do not have the meshes that they name");
+        }
+        const fw_binding *binding = bound > 0 ? &run->skinning->bindings.items[primitive] : NULL;
         const struct aiMesh *mesh =
             node->mMeshes[i] < run->scene->mNumMeshes ? run->scene->mMeshes[node->mMeshes[i]] : NULL;
         if (!mesh || !mesh->mVertices || !(mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) ||
@@ -244,7 +311,7 @@ static bool add_node(conversion *run, const struct aiNode *node, const frame *pa
                            FW_MODEL_TRIANGLE_LIMIT);
         }
         bool is_piece = names_a_piece(node->mName.data) || names_a_piece(mesh->mName.data);
-        if (!(is_piece ? add_piece_points(run, &own, mesh) : add_mesh(run, &own, mesh))) {
+        if (!(is_piece ? add_piece_points(run, &own, mesh) : add_mesh(run, &own, mesh, binding))) {
             return false;
         }
     }
@@ -274,21 +341,27 @@ static void add_meshes_by_material(const conversion *run) {
     }
 }
 
-bool fw_convert_scene(const struct aiScene *scene, fw_model_data *model, fw_error *error) {
+bool fw_convert_scene(const struct aiScene *scene, const fw_skinning *skinning, fw_model_data *model, fw_error *error) {
     // Assimp adds a default one.
     if (scene->mNumMaterials > FW_MODEL_MATERIAL_LIMIT + 1) {
         return fw_fail(error, "it has over %d materials", FW_MODEL_MATERIAL_LIMIT);
     }
-    conversion run = {scene, model, fw_model_format_of(model->path),
-                      FW_NEW_ARRAY(FW_MEM_MODELS, index_list, scene->mNumMaterials), .error = error};
-    float unit = run.format == FW_MODEL_GLTF ? UNITS_A_METRE : 1;
-    frame root = run.format == FW_MODEL_MD3 ? (frame){.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}
-                                            : (frame){.axes = {{0, unit, 0}, {0, 0, unit}, {unit, 0, 0}}};
+    conversion run = {scene,
+                      model,
+                      fw_model_format_of(model->path),
+                      FW_NEW_ARRAY(FW_MEM_MODELS, index_list, scene->mNumMaterials),
+                      .error = error,
+                      .skinning = skinning};
+    fw_frame root = file_frame(run.format);
+    run.rest_pose = FW_NEW_ARRAY(FW_MEM_MODELS, fw_frame, model->rig.nodes.count);
+    fw_pose_rig(&model->rig, NULL, 0, run.rest_pose);
     model->bounds = fw_bounds_empty();
     bool is_added = !scene->mRootNode || add_node(&run, scene->mRootNode, &root);
     if (is_added) {
         add_meshes_by_material(&run);
+        fw_measure_rig(&model->rig);
     }
+    fw_free(run.rest_pose);
     for (unsigned i = 0; i < scene->mNumMaterials; i++) {
         fw_array_free(&run.corners[i]);
     }

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "level/level.h"
+#include "level/actor.h"
 
 typedef struct fw_scene_model {
     uint32_t model; // One of the level's brush models
@@ -50,6 +50,9 @@ typedef struct fw_scene {
     uint32_t model_count;
     const fw_scene_prop *props; // One that keeps its place in the list is cheaper to draw
     uint32_t prop_count;
+    const fw_scene_actor *actors;
+    uint32_t actor_count;
+    float view_model_fov; // 0 while view models are not shown
     const fw_scene_box *boxes;
     uint32_t box_count;
     const fw_scene_line *lines;

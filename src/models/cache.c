@@ -80,9 +80,13 @@ static fw_model_data *load(fw_model_cache *cache, const char *name, uint32_t ski
         warn_printably(&error);
         return NULL;
     }
+    if (model->rig_fault) {
+        fw_error_set(&error, "%s is not animated: %s", model->path, model->rig_fault);
+        warn_printably(&error);
+    }
     model->number = cache->entries.count + 1; // The placeholder's is 0
     cache->size += model->vertices.count * sizeof(fw_model_vertex) + model->indices.count * sizeof(uint32_t) +
-                   model->piece_points.count * sizeof(fw_vec3) + model->embedded_size;
+                   model->piece_points.count * sizeof(fw_vec3) + model->embedded_size + fw_rig_size(&model->rig);
     return model;
 }
 

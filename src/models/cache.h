@@ -20,6 +20,9 @@ void fw_model_cache_clear(fw_model_cache *cache);
 // The name may be a stranger's. NULL if it has no extension that is read, or is a missing .mdl. Another model that
 // cannot be loaded, or is past a limit, gives one warning and the placeholder.
 const fw_model_data *fw_find_model(fw_model_cache *cache, const char *name);
+static inline bool fw_is_placeholder(const fw_model_data *model) {
+    return model->number == 0;
+}
 // To draw in its place. A skin that it does not have gives the model itself.
 const fw_model_data *fw_find_model_skin(fw_model_cache *cache, const fw_model_data *model, int skin);
 // For a usable scale. NULL past a limit, with one warning.

@@ -39,7 +39,8 @@ static void set_row(float row[4], fw_vec3 part, float last) {
     memcpy(row, (float[]){part.x, part.y, part.z, last}, sizeof(float[4]));
 }
 
-static void light_instance(fw_prop_slot *slot, const fw_level *level) {
+void fw_light_instance(fw_prop_slot *slot, const fw_level *level, float least) {
+    least = fw_max(least, LEAST_LIGHT);
     fw_prop_instance *instance = &slot->instance;
     fw_light_sample light = {.directed = {1, 1, 1}, .direction = FW_UNLIT_SHADE_SLOPE};
     float base = FW_UNLIT_SHADE;
@@ -51,8 +52,7 @@ static void light_instance(fw_prop_slot *slot, const fw_level *level) {
                 fw_level_light_at(level, fw_v3(point.x, point.y, slot->bounds.max.z + level->light_grid.spacing.z / 2));
         }
         fw_vec3 ambient = light.ambient;
-        light.ambient =
-            fw_v3(fw_max(ambient.x, LEAST_LIGHT), fw_max(ambient.y, LEAST_LIGHT), fw_max(ambient.z, LEAST_LIGHT));
+        light.ambient = fw_v3(fw_max(ambient.x, least), fw_max(ambient.y, least), fw_max(ambient.z, least));
         // It wraps a little way round, so that the far side is not flat.
         light.direction = fw_scale(light.direction, 0.7f);
         base = 0.3f;
@@ -62,23 +62,43 @@ static void light_instance(fw_prop_slot *slot, const fw_level *level) {
     set_row(instance->direction, light.direction, base);
 }
 
-static void make_instance(fw_prop_slot *slot, const fw_level *level) {
+void fw_place_instance(fw_prop_slot *slot) {
     const fw_scene_prop *prop = &slot->prop;
     fw_axes axes = fw_angles_to_axes(prop->pose.angles);
     for (int i = 0; i < 3; i++) {
         fw_vec3 row = {fw_vec3_at(axes.forward, i), fw_vec3_at(axes.left, i), fw_vec3_at(axes.up, i)};
         set_row(slot->instance.rows[i], fw_scale(row, prop->scale), fw_vec3_at(prop->pose.origin, i));
     }
-    light_instance(slot, level);
     memcpy(slot->instance.color, prop->color, sizeof prop->color);
     slot->instance.model = prop->model->number;
     slot->has_instance = true;
 }
 
-static void add_instance(fw_prop_list *list, fw_prop_model *model, const fw_prop_slot *slot, const fw_scene *scene,
-                         fw_vec3 eye) {
+void fw_rest_instance(fw_prop_list *list, fw_prop_model *model, fw_prop_instance *instance) {
+    const fw_rig *rig = &model->data->rig;
+    if (rig->vertices.count > 0 && model->rest_round != list->round) {
+        fw_frame nodes[FW_RIG_NODE_LIMIT];
+        fw_pose_rig(rig, NULL, 0, nodes);
+        model->rest_round = list->round;
+        model->rest_palette = fw_add_palette(list, rig, nodes);
+    }
+    instance->palette = model->rest_palette;
+}
+
+bool fw_slot_is_seen(fw_prop_slot *slot, const fw_level *level, const fw_view *view, uint32_t eye_cluster) {
+    return slot->prop.color[3] > 0 && fw_view_sees(view, &slot->bounds) && fw_view_includes(view, &slot->bounds) &&
+           may_be_seen(slot, level, eye_cluster);
+}
+
+fw_prop_instance fw_instance_in_scene(const fw_prop_slot *slot, const fw_scene *scene) {
     fw_prop_instance instance = slot->instance;
     fw_add_dynamic_lights(scene, &slot->bounds, instance.ambient, instance.directed, instance.direction);
+    return instance;
+}
+
+void fw_list_instance(fw_prop_list *list, fw_prop_model *model, const fw_prop_slot *slot, const fw_scene *scene,
+                      fw_vec3 eye) {
+    fw_prop_instance instance = fw_instance_in_scene(slot, scene);
     bool is_translucent = slot->prop.color[3] < 255;
     if (!is_translucent && model->has_opaque) {
         if (model->in_view.count == 0) {
@@ -119,21 +139,31 @@ void fw_prop_list_build(fw_prop_list *list, fw_prop_models *models, const fw_lev
             fw_prop_models_want(models, scene->props[i].model);
         }
     }
+    for (uint32_t i = 0; i < scene->actor_count; i++) {
+        fw_prop_models_want(models, scene->actors[i].model);
+        if (scene->actors[i].held) {
+            fw_prop_models_want(models, scene->actors[i].held);
+        }
+    }
     fw_prop_models_load(models);
     for (uint32_t i = 0; i < list->models_in_view.count; i++) {
         models->by_number.items[list->models_in_view.items[i]].in_view.count = 0;
     }
-    list->models_in_view.count = list->blended.count = 0;
+    list->models_in_view.count = list->blended.count = list->view_models.count = list->palettes.count = 0;
+    list->round++;
     for (uint32_t i = 0; i < scene->prop_count; i++) {
         fw_prop_slot *slot = &list->slots.items[i];
-        if (slot->prop.color[3] > 0 && fw_view_sees(view, &slot->bounds) && fw_view_includes(view, &slot->bounds) &&
-            may_be_seen(slot, level, eye_cluster)) {
+        if (fw_slot_is_seen(slot, level, view, eye_cluster)) {
             if (!slot->has_instance) {
-                make_instance(slot, level);
+                fw_place_instance(slot);
+                fw_light_instance(slot, level, 0);
             }
-            add_instance(list, &models->by_number.items[slot->instance.model], slot, scene, view->eye);
+            fw_prop_model *model = &models->by_number.items[slot->instance.model];
+            fw_rest_instance(list, model, &slot->instance);
+            fw_list_instance(list, model, slot, scene, view->eye);
         }
     }
+    fw_list_actors(list, models, level, scene, view, eye_cluster);
     sort_furthest_first(&list->blended);
 }
 
@@ -141,4 +171,6 @@ void fw_prop_list_free(fw_prop_list *list) {
     fw_array_free(&list->slots);
     fw_array_free(&list->models_in_view);
     fw_array_free(&list->blended);
+    fw_array_free(&list->view_models);
+    fw_array_free(&list->palettes);
 }

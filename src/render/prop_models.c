@@ -138,6 +138,7 @@ static void make_looks(fw_prop_models *models, fw_prop_model *model, const fw_sh
         } else if (material->image) {
             look->image = want_image(models, material->image, material->embedded ? material : NULL);
         }
+        model->has_team |= material->is_team;
         model->has_blended |= look->is_blended;
         model->has_opaque |= !look->is_blended;
     }
@@ -190,32 +191,6 @@ static void warn_of_missing_materials(fw_prop_models *models) {
     fw_name_map_free(&names);
 }
 
-static void upload_mesh(fw_prop_model *model) {
-    static const struct {
-        GLint size;
-        size_t offset;
-    } attributes[] = {{3, offsetof(fw_model_vertex, position)},
-                      {3, offsetof(fw_model_vertex, normal)},
-                      {2, offsetof(fw_model_vertex, uv)}};
-    const fw_model_data *data = model->data;
-    glGenVertexArrays(1, &model->vertex_array);
-    glGenBuffers(1, &model->vertices);
-    glGenBuffers(1, &model->indices);
-    glBindVertexArray(model->vertex_array);
-    glBindBuffer(GL_ARRAY_BUFFER, model->vertices);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(data->vertices.count * sizeof(fw_model_vertex)), data->vertices.items,
-                 GL_STATIC_DRAW);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, model->indices);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(data->indices.count * sizeof(uint32_t)), data->indices.items,
-                 GL_STATIC_DRAW);
-    for (GLuint i = 0; i < FW_COUNT(attributes); i++) {
-        glEnableVertexAttribArray(i);
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-        const void *offset = (const void *)attributes[i].offset;
-        glVertexAttribPointer(i, attributes[i].size, GL_FLOAT, GL_FALSE, sizeof(fw_model_vertex), offset);
-    }
-}
-
 void fw_prop_models_load(fw_prop_models *models) {
     if (models->waiting.count == 0) {
         return;
@@ -227,7 +202,7 @@ void fw_prop_models_load(fw_prop_models *models) {
     fw_job_group decoding = {0};
     fw_jobs_submit(models->jobs, &decoding, decode_image, models, models->images.count - models->first_new_image);
     for (uint32_t i = 0; i < models->waiting.count; i++) {
-        upload_mesh(&models->by_number.items[models->waiting.items[i]]);
+        fw_upload_prop_mesh(&models->by_number.items[models->waiting.items[i]]);
     }
     models->waiting.count = 0;
     fw_jobs_wait(models->jobs, &decoding);
@@ -244,6 +219,7 @@ void fw_prop_models_clear(fw_prop_models *models) {
         fw_prop_model *model = &models->by_number.items[i];
         glDeleteVertexArrays(1, &model->vertex_array);
         glDeleteBuffers(1, &model->vertices);
+        glDeleteBuffers(1, &model->paints);
         glDeleteBuffers(1, &model->indices);
         fw_free(model->looks);
         fw_array_free(&model->in_view);

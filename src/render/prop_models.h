@@ -20,7 +20,7 @@ typedef struct fw_prop_look {
     float color[4];
     float alpha_cutoff;
     fw_sides sides;
-    bool is_blended, is_added, is_lit, is_mirror;
+    bool is_blended, is_added, is_lit, is_mirror, is_skinned;
 } fw_prop_look;
 
 // As the vertex shader takes it.
@@ -30,6 +30,7 @@ typedef struct fw_prop_instance {
     float directed[4];  // w: its distance from the eye, for sorting
     float direction[4]; // Times a normal and 1, the share of `directed`
     uint8_t color[4];
+    uint32_t palette; // Its first bone among all the frame's
     uint32_t model;
 } fw_prop_instance;
 
@@ -37,10 +38,12 @@ typedef FW_ARRAY(fw_prop_instance) fw_prop_instances;
 
 typedef struct fw_prop_model {
     const fw_model_data *data;
-    uint32_t vertex_array, vertices, indices;
+    uint32_t vertex_array, vertices, paints, indices;
     fw_prop_look *looks;
     uint32_t look_count;
-    bool has_opaque, has_blended;
+    bool has_opaque, has_blended, has_team, has_instance_attributes;
+    uint32_t rest_palette;
+    uint64_t rest_round;       // Of the list that has it
     fw_prop_instances in_view; // Those that are not tinted translucent
 } fw_prop_model;
 
@@ -58,6 +61,9 @@ typedef struct fw_prop_models {
     atomic_size_t decoded_bytes;
     bool has_warned_of_missing;
 } fw_prop_models;
+
+// prop_mesh.c: once it has a look for each mesh. Those that differ only in colour become one.
+void fw_upload_prop_mesh(fw_prop_model *model);
 
 void fw_prop_models_want(fw_prop_models *models, const fw_model_data *data);
 // Loads all that are newly wanted together, so that scripts are searched once and images decoded side by side.

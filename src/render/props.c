@@ -7,6 +7,8 @@
 enum {
     FIRST_INSTANCE_ATTRIBUTE = 3,
     INSTANCE_VECTORS = 6,
+    PALETTE_ATTRIBUTE = 14,
+    PALETTE_UNIT = 5,
 };
 
 // The shaders' sources name the parts in the same order.
@@ -26,41 +28,67 @@ static const char vertex_source[] =
     "layout(location = 7) in vec4 directed;\n"
     "layout(location = 8) in vec4 direction;\n"
     "layout(location = 9) in vec4 tint;\n"
+    "layout(location = 10) in vec4 paint;\n"
+    "layout(location = 11) in vec3 own_glow;\n"
+    "#if SKINNED\n"
+    "layout(location = 12) in uvec4 bones;\n"
+    "layout(location = 13) in vec4 weights;\n"
+    "layout(location = 14) in uint palette;\n"
+    "uniform samplerBuffer palettes;\n"
+    "mat3x4 bone(uint number) {\n"
+    "    int at = 3 * int(palette + number);\n"
+    "    return mat3x4(texelFetch(palettes, at), texelFetch(palettes, at + 1), texelFetch(palettes, at + 2));\n"
+    "}\n"
+    "#endif\n"
     "uniform vec4 inputs[7];\n"
     "out vec2 uv;\n"
+    "out vec3 glow;\n"
     "out vec4 shade;\n"
     "void main() {\n"
     "    vec4 eye = inputs[4], color = inputs[5], rules = inputs[6];\n"
-    "    vec3 place = vec4(position, 1) * rows, facing = vec4(normal * ambient.w, 0) * rows;\n"
+    "#if SKINNED\n"
+    "    mat3x4 skin = bone(bones.x) * weights.x;\n"
+    "    if (weights.x < 1) skin += bone(bones.y) * weights.y + bone(bones.z) * weights.z + bone(bones.w) * "
+    "weights.w;\n"
+    "    vec3 posed = vec4(position, 1) * skin, turned = vec4(normal, 0) * skin;\n"
+    "    turned *= inversesqrt(dot(turned, turned) + 1e-20);\n"
+    "#else\n"
+    "    vec3 posed = position, turned = normal;\n"
+    "#endif\n"
+    "    vec3 place = vec4(posed, 1) * rows, facing = vec4(turned * ambient.w, 0) * rows;\n"
+    "    vec3 dye = mix(vec3(1), tint.rgb, paint.a);\n"
+    "    glow = own_glow * dye;\n"
     "    vec3 ray = place - eye.xyz, mirrored = reflect(ray * inversesqrt(dot(ray, ray) + 1e-12), facing);\n"
     "    vec3 light = ambient.rgb + directed.rgb * max(dot(vec4(facing, 1), direction), 0);\n"
     "    light *= 2 / max(max(light.r, light.g), max(light.b, 2));\n"
     "    gl_Position = mat4(inputs[0], inputs[1], inputs[2], inputs[3]) * vec4(place, 1);\n"
     "    uv = mix(own_uv, 0.5 + vec2(0.5, -0.5) * mirrored.yz, eye.w);\n"
-    "    shade = vec4(tint.rgb * color.rgb * mix(vec3(1), light, rules.x), tint.a);\n"
+    "    shade = vec4(dye * paint.rgb * color.rgb * mix(vec3(1), light, rules.x), tint.a);\n"
     "}\n";
 
-static const char fragment_source[] =
-    "uniform sampler2D image;\n"
-    "uniform vec4 inputs[7];\n"
-    "in vec2 uv;\n"
-    "in vec4 shade;\n"
-    "out vec4 result;\n" FW_HAZE_DECLARATION "void main() {\n"
-    "    vec4 own = texture(image, uv), rules = inputs[6];\n"
-    "    own.a *= inputs[5].a;\n"
-    "#if TESTED\n"
-    "    if (own.a < rules.y) discard;\n"
-    "#endif\n"
-    "    result = vec4(min(own.rgb * shade.rgb, 1), rules.w) * (max(own.a, rules.z) * shade.a);\n" FW_HAZE_STATEMENT
-    "}\n";
+static const char fragment_source[] = "uniform sampler2D image;\n"
+                                      "uniform vec4 inputs[7];\n"
+                                      "in vec2 uv;\n"
+                                      "in vec3 glow;\n"
+                                      "in vec4 shade;\n"
+                                      "out vec4 result;\n" FW_HAZE_DECLARATION "void main() {\n"
+                                      "    vec4 own = texture(image, uv), rules = inputs[6];\n"
+                                      "    own.a *= inputs[5].a;\n"
+                                      "#if TESTED\n"
+                                      "    if (own.a < rules.y) discard;\n"
+                                      "#endif\n"
+                                      "    result = vec4(min(own.rgb * shade.rgb + glow, 1), rules.w) * (max(own.a, "
+                                      "rules.z) * shade.a);\n" FW_HAZE_STATEMENT "}\n";
 
-static bool use_program(fw_prop_renderer *props, bool is_tested, const inputs *values, const fw_haze *haze) {
+static bool use_program(fw_prop_renderer *props, bool is_tested, bool is_skinned, const inputs *values,
+                        const fw_haze *haze) {
     bool is_hazy = haze->most > 0;
-    fw_prop_program *program = &props->programs[is_tested + 2 * is_hazy];
+    fw_prop_program *program = &props->programs[is_tested + 2 * is_hazy + 4 * is_skinned];
     if (!program->handle && !program->has_failed) {
         fw_error error;
-        char defines[64];
-        fw_format(defines, sizeof defines, "#define TESTED %d\n#define HAZE %d\n", is_tested, is_hazy);
+        char defines[96];
+        fw_format(defines, sizeof defines, "#define TESTED %d\n#define HAZE %d\n#define SKINNED %d\n", is_tested,
+                  is_hazy, is_skinned);
         program->handle = fw_link_program(defines, vertex_source, fragment_source, &error);
         program->has_failed = !program->handle;
         if (program->has_failed) {
@@ -68,6 +96,8 @@ static bool use_program(fw_prop_renderer *props, bool is_tested, const inputs *v
         } else {
             program->inputs = glGetUniformLocation(program->handle, "inputs");
             program->haze = glGetUniformLocation(program->handle, "haze");
+            glUseProgram(program->handle);
+            glUniform1i(glGetUniformLocation(program->handle, "palettes"), PALETTE_UNIT);
         }
     }
     if (program->handle) {
@@ -79,7 +109,28 @@ static bool use_program(fw_prop_renderer *props, bool is_tested, const inputs *v
     return program->handle;
 }
 
-static void bind_instances(fw_prop_renderer *props, const fw_prop_model *model, const fw_prop_instance *instances,
+static void upload_palettes(fw_prop_renderer *props) {
+    const fw_prop_list *list = &props->list;
+    if (list->palettes.count == 0) {
+        return;
+    }
+    bool is_new = !props->palette_buffer;
+    if (is_new) {
+        glGenBuffers(1, &props->palette_buffer);
+        glGenTextures(1, &props->palette_texture);
+    }
+    glBindBuffer(GL_TEXTURE_BUFFER, props->palette_buffer);
+    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(list->palettes.count * sizeof(fw_bone_rows)), list->palettes.items,
+                 GL_STREAM_DRAW);
+    glActiveTexture(GL_TEXTURE0 + PALETTE_UNIT);
+    glBindTexture(GL_TEXTURE_BUFFER, props->palette_texture);
+    if (is_new) {
+        glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, props->palette_buffer);
+    }
+    glActiveTexture(GL_TEXTURE0 + FW_IMAGE_UNIT);
+}
+
+static void bind_instances(fw_prop_renderer *props, fw_prop_model *model, const fw_prop_instance *instances,
                            uint32_t count) {
     if (!props->instance_buffer) {
         glGenBuffers(1, &props->instance_buffer);
@@ -87,6 +138,15 @@ static void bind_instances(fw_prop_renderer *props, const fw_prop_model *model, 
     glBindVertexArray(model->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, props->instance_buffer);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *instances), instances, GL_STREAM_DRAW);
+    if (model->has_instance_attributes) {
+        return;
+    }
+    model->has_instance_attributes = true;
+    glEnableVertexAttribArray(PALETTE_ATTRIBUTE);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
+    const void *palette = (const void *)offsetof(fw_prop_instance, palette);
+    glVertexAttribIPointer(PALETTE_ATTRIBUTE, 1, GL_UNSIGNED_INT, sizeof *instances, palette);
+    glVertexAttribDivisor(PALETTE_ATTRIBUTE, 1);
     for (GLuint i = 0; i <= INSTANCE_VECTORS; i++) {
         bool is_color = i == INSTANCE_VECTORS;
         // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
@@ -105,7 +165,8 @@ static void draw_look(fw_prop_renderer *props, fw_painter *painter, const fw_vie
                                look->is_blended && !look->is_added ? 0.0f : 1.0f, look->is_added ? 0.0f : 1.0f}};
     memcpy(values.to_clip, view->to_clip, sizeof values.to_clip);
     memcpy(values.color, look->color, sizeof values.color);
-    if (look->indices.count == 0 || !use_program(props, look->alpha_cutoff > 0, &values, &painter->haze)) {
+    if (look->indices.count == 0 ||
+        !use_program(props, look->alpha_cutoff > 0, look->is_skinned, &values, &painter->haze)) {
         return;
     }
     (look->sides == FW_SIDES_BOTH ? glDisable : glEnable)(GL_CULL_FACE);
@@ -130,8 +191,9 @@ static void set_state(bool blends) {
 }
 
 void fw_draw_opaque_props(fw_prop_renderer *props, fw_painter *painter, const fw_view *view) {
+    upload_palettes(props);
     for (uint32_t i = 0; i < props->list.models_in_view.count; i++) {
-        const fw_prop_model *model = &props->models.by_number.items[props->list.models_in_view.items[i]];
+        fw_prop_model *model = &props->models.by_number.items[props->list.models_in_view.items[i]];
         set_state(false);
         bind_instances(props, model, model->in_view.items, model->in_view.count);
         for (uint32_t look = 0; look < model->look_count; look++) {
@@ -150,7 +212,7 @@ void fw_draw_blended_props(fw_prop_renderer *props, fw_painter *painter, const f
     const fw_prop_instances *all = &props->list.blended;
     for (uint32_t first = 0, count; first < all->count; first += count) {
         const fw_prop_instance *run = &all->items[first];
-        const fw_prop_model *model = &props->models.by_number.items[run->model];
+        fw_prop_model *model = &props->models.by_number.items[run->model];
         count = 1;
         while (first + count < all->count && run[count].model == run->model &&
                is_translucent(&run[count]) == is_translucent(run)) {
@@ -161,6 +223,26 @@ void fw_draw_blended_props(fw_prop_renderer *props, fw_painter *painter, const f
         for (uint32_t look = 0; look < model->look_count; look++) {
             if (model->looks[look].is_blended || is_translucent(run)) {
                 draw_look(props, painter, view, &model->looks[look], count);
+            }
+        }
+    }
+}
+
+void fw_draw_view_models(fw_prop_renderer *props, fw_painter *painter, const fw_view *view) {
+    const fw_prop_instances *all = &props->list.view_models;
+    for (int blends = 0; blends < 2; blends++) {
+        for (uint32_t i = 0; i < all->count; i++) {
+            fw_prop_model *model = &props->models.by_number.items[all->items[i].model];
+            bool fades = is_translucent(&all->items[i]);
+            if (blends ? !fades && !model->has_blended : fades) {
+                continue;
+            }
+            set_state(blends);
+            bind_instances(props, model, &all->items[i], 1);
+            for (uint32_t look = 0; look < model->look_count; look++) {
+                if ((fades || model->looks[look].is_blended) == blends) {
+                    draw_look(props, painter, view, &model->looks[look], 1);
+                }
             }
         }
     }
@@ -177,4 +259,6 @@ void fw_prop_renderer_free(fw_prop_renderer *props) {
         glDeleteProgram(props->programs[i].handle);
     }
     glDeleteBuffers(1, &props->instance_buffer);
+    glDeleteBuffers(1, &props->palette_buffer);
+    glDeleteTextures(1, &props->palette_texture);
 }

@@ -14,6 +14,8 @@
 
 // The share of the depth buffer's range that a level keeps if it has a 3D sky, which gets the rest.
 #define LEVEL_DEPTHS 0.75
+// View models keep the nearest of it, in which nothing else lies but what all but touches the near plane.
+#define VIEW_MODEL_DEPTHS (1.0 / 64)
 
 // One view of the level, and what it shows.
 typedef struct vista {
@@ -226,6 +228,17 @@ static void draw_sky_room(fw_renderer *renderer, const fw_scene *scene, const fw
     list_props(renderer, &renderer->main, scene);
 }
 
+static void draw_view_models(fw_renderer *renderer, const fw_scene *scene, double level_depths) {
+    if (scene->view_model_fov > 0) {
+        fw_view view = fw_make_view(scene->eye, scene->view_model_fov, renderer->width, renderer->height);
+        glDepthRange(0, VIEW_MODEL_DEPTHS);
+        fw_draw_view_models(&renderer->props, &renderer->painter, &view);
+        fw_draw_view_model_sprites(&renderer->effects,
+                                   &(fw_effect_frame){&renderer->painter, renderer->world, scene->effects, &view});
+        glDepthRange(0, level_depths);
+    }
+}
+
 static void draw_world(fw_renderer *renderer, const fw_scene *scene, const fw_render_settings *settings) {
     const fw_level *level = renderer->world->level;
     vista *seen = &renderer->main;
@@ -248,6 +261,7 @@ static void draw_world(fw_renderer *renderer, const fw_scene *scene, const fw_re
     fw_draw_decals(&renderer->effects, &effects);
     draw_part(renderer, seen, scene, false);
     fw_draw_sprites(&renderer->effects, &effects);
+    draw_view_models(renderer, scene, has_sky_room ? LEVEL_DEPTHS : 1);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     renderer->painter.haze = (fw_haze){0};
 }

@@ -58,6 +58,11 @@ static const fw_wire_field entity_fields[] = {
     EXACT(model_shape),
     EXACT(model_checksum),
     EXACT(model_skin),
+    EXACT(playback.clip),
+    EXACT(playback.tick),
+    EXACT(playback.seconds),
+    EXACT(playback.rate),
+    EXACT(playback.loops),
 };
 #undef STRUCT
 

@@ -97,11 +97,16 @@ static fw_entity_state state_of(const fw_world *world, const fw_entity_record *r
         .visible = common->visible && common->render_mode != RENDER_MODE_NOT_DRAWN,
         .color = color_of(common),
         .team = common->team,
+        .playback.clip = "",
     };
     if (record->model_file) {
         const fw_model_solids *solids = common->solid == FW_SOLID_NOT ? NULL : fw_model_solids_of(world, record);
         state.has_model_file = true;
         state.model_skin = record->skin;
+        if (record->playback.clip &&
+            fw_name_map_get(&record->model_file->rig.clips_by_name, record->playback.clip, NULL)) {
+            state.playback = record->playback;
+        }
         state.model_scale = common->model_scale == 1 ? 0 : common->model_scale;
         state.model_shape = common->has_model_shape ? (int)record->model_shape + 1 : 0;
         state.model_checksum = solids ? solids->checksum : 0;
