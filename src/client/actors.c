@@ -100,7 +100,7 @@ float fw_clip_seconds(fw_client *client, const char *model, const char *clip) {
 }
 
 void fw_mirror_take_clip(fw_mirror *mirror, fw_mirrored *entity) {
-    const fw_playback *sent = &entity->state.entity.playback;
+    const fw_clip_run *sent = &entity->state.entity.playback;
     const fw_model_data *model = entity->model_file;
     if (!model || !sent->clip || !fw_name_map_get(&model->rig.clips_by_name, sent->clip, NULL)) {
         fw_mirror_delist(mirror, entity, FW_LIST_ANIMATED);
@@ -114,7 +114,7 @@ void fw_mirror_take_clip(fw_mirror *mirror, fw_mirrored *entity) {
     entity->playback = *sent;
 }
 
-static fw_animation_layer layer_at(const fw_client_map *map, const fw_rig *rig, const fw_playback *playback) {
+static fw_animation_layer layer_at(const fw_client_map *map, const fw_rig *rig, const fw_clip_run *playback) {
     double seconds =
         playback->seconds + playback->rate * (map->own_time - (double)playback->tick) / map->info.tick_rate;
     double length = fw_rig_clip_seconds(rig, playback->clip);

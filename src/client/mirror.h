@@ -50,7 +50,7 @@ typedef struct fw_mirrored {
     const fw_model_data *model_file, *skinned_model;
     const fw_model_solids *model_solids;
     float model_scale;
-    fw_playback playback, earlier_playback;
+    fw_clip_run playback, earlier_playback;
     uint32_t places[FW_LIST_COUNT], scene_place, prop_place; // Plus one
     uint32_t part;                                           // In the timeline, if `part_round` is the mirror's
     int depth;

@@ -62,7 +62,7 @@ void fw_set_skin(fw_world *world, fw_entity entity, int skin) {
 void fw_set_animation(fw_world *world, fw_entity entity, const fw_animation *animation) {
     fw_entity_record *record = fw_record_of(world, entity);
     if (record) {
-        record->playback = (fw_playback){animation->clip ? fw_keep_text(world, animation->clip) : NULL, fw_tick(world),
+        record->playback = (fw_clip_run){animation->clip ? fw_keep_text(world, animation->clip) : NULL, fw_tick(world),
                                          isfinite(animation->seconds) ? animation->seconds : 0,
                                          isfinite(animation->rate) ? animation->rate : 0, animation->loops};
         fw_note_change(world, record);
@@ -71,7 +71,7 @@ void fw_set_animation(fw_world *world, fw_entity entity, const fw_animation *ani
 
 fw_animation fw_animation_of(const fw_world *world, fw_entity entity) {
     const fw_entity_record *record = fw_record_of(world, entity);
-    fw_playback playback = record ? record->playback : (fw_playback){0};
+    fw_clip_run playback = record ? record->playback : (fw_clip_run){0};
     double length = fw_animation_seconds(world, entity, playback.clip);
     double seconds =
         playback.seconds + playback.rate * (double)(fw_tick(world) - playback.tick) * fw_tick_interval(world);

@@ -59,7 +59,7 @@ typedef struct fw_entity_record {
     const fw_model_solids *model_solids; // Once fw_model_solids_of() has been asked
     fw_model_shape model_shape;
     int skin;
-    fw_playback playback;
+    fw_clip_run playback;
     bool has_own_box;
 } fw_entity_record;
 

@@ -9,12 +9,12 @@ enum {
 };
 
 // A clip that an entity plays: it was at `seconds` at `tick`.
-typedef struct fw_playback {
+typedef struct fw_clip_run {
     const char *clip;
     int64_t tick;
     float seconds, rate;
     bool loops;
-} fw_playback;
+} fw_clip_run;
 
 // An fw_animation_layer, with its names looked up and its time within the clip.
 typedef struct fw_scene_layer {

@@ -35,7 +35,7 @@ typedef struct fw_entity_state {
     int model_shape;    // One more than an fw_model_shape; 0 for a box
     int model_checksum; // Of the model file's solids; 0 while it has none
     int model_skin;
-    fw_playback playback; // Zero unless the model has that clip
+    fw_clip_run playback; // Zero unless the model has that clip
 } fw_entity_state;
 
 static inline fw_pose fw_pose_about_pivot(fw_vec3 pivot, fw_vec3 place, fw_turn turn) {
