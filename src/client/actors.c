@@ -119,8 +119,9 @@ static fw_animation_layer layer_at(const fw_client_map *map, const fw_rig *rig, 
         playback->seconds + playback->rate * (map->own_time - (double)playback->tick) / map->info.tick_rate;
     double length = fw_rig_clip_seconds(rig, playback->clip);
     // It is wrapped here, since a float would stutter after some hours.
-    return (fw_animation_layer){
-        playback->clip, (float)(playback->loops && length > 0 ? fmod(seconds, length) : seconds), playback->loops, 1};
+    return (fw_animation_layer){playback->clip,
+                                (float)(playback->loops && length > 0 ? fmod(seconds, length) : seconds),
+                                playback->loops, .weight = 1};
 }
 
 static void list_animated(fw_client_map *map, const fw_mirrored *entity) {

@@ -5,7 +5,7 @@
 // What that model is made to.
 #define FIGURE_HEIGHT 72.0f
 #define RUN_CYCLE_LENGTH 200.0f
-#define CROUCH_CYCLE_LENGTH 80.0f
+#define CROUCH_CYCLE_LENGTH 60.0f
 
 // From this speed on nothing is left of the standing pose. Slower, the steps are shorter.
 #define FULL_RUN_SPEED 150.0f
@@ -96,7 +96,8 @@ static void add_layer(fw_drawn_model *body, fw_animation_layer layer) {
 }
 
 static fw_animation_layer cycle(const fw_rig *rig, const char *clip, double cycles, float weight) {
-    return (fw_animation_layer){clip, (float)(cycles - floor(cycles)) * fw_rig_clip_seconds(rig, clip), true, weight};
+    return (fw_animation_layer){clip, (float)(cycles - floor(cycles)) * fw_rig_clip_seconds(rig, clip), true,
+                                .weight = weight};
 }
 
 static fw_animation_layer looping(const fw_rig *rig, const char *clip, double seconds, float weight) {
@@ -132,7 +133,7 @@ static fw_drawn_model body_of(fw_client_map *map, const fw_mirrored *player, con
     fw_drawn_model body = {FIGURE_MODEL,
                            {shown->pose.origin, {.yaw = shown->pose.angles.yaw}},
                            fw_max(gait->standing_height, 1) / FIGURE_HEIGHT,
-                           fw_figure_color(shown)};
+                           .color = fw_figure_color(shown)};
     // The top of the head is at the top of the hitboxes. Lower than the model can crouch, it shrinks.
     float height = shown->dead ? FIGURE_HEIGHT : fw_max(shown->height, 1) / body.scale;
     float lowest = map->actors.crouch_height;
@@ -156,7 +157,7 @@ bool fw_draw_figure(fw_client *client, const fw_mirrored *player) {
     if (actors->measured_figure != model) {
         measure_crouch(actors, model);
     }
-    fw_figure figure = {body_of(&client->map, player, &model->rig)};
+    fw_figure figure = {.body = body_of(&client->map, player, &model->rig)};
     if (client->desc.hooks->figure) {
         client->desc.hooks->figure(client, &player->shown, &figure);
     }

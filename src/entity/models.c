@@ -1,5 +1,6 @@
 // An entity's model file, and the shape that comes from it.
 #include "entity/world.h"
+#include "flywheel/animation.h"
 
 fw_shape fw_shape_of(const fw_world *world, const fw_entity_record *record) {
     if (record->brush_model != FW_LEVEL_NONE) {

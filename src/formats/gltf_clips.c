@@ -86,9 +86,10 @@ static bool read_channel(fw_gltf *file, const fw_json *source, const json_list *
     if (!places[node]) {
         return true;
     }
-    fw_rig_channel channel = {places[node] - 1, shifts   ? FW_CHANNEL_SHIFT
-                                                : scales ? FW_CHANNEL_SCALE
-                                                         : FW_CHANNEL_TURN};
+    fw_rig_channel channel = {.node = places[node] - 1,
+                              .kind = shifts   ? FW_CHANNEL_SHIFT
+                                      : scales ? FW_CHANNEL_SCALE
+                                               : FW_CHANNEL_TURN};
     if (rig->nodes.items[channel.node].has_matrix) {
         return fw_fail(file->error, "its node has a matrix");
     }
@@ -114,7 +115,7 @@ static bool read_clip(fw_gltf *file, const fw_json *source, const uint32_t *plac
     for (const fw_json *sampler = NULL; (sampler = fw_json_next(listed, sampler));) {
         fw_array_push(&samplers, FW_MEM_FILES, sampler);
     }
-    fw_clip clip = {{rig->channels.count, 0}};
+    fw_clip clip = {.channels = {rig->channels.count, 0}};
     bool is_read = is_kind(channels, FW_JSON_ARRAY) ||
                    fw_fail(file->error, "animations[%u] has no list of channels", rig->clips.count);
     uint32_t index = 0;

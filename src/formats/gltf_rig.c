@@ -197,7 +197,7 @@ static bool bind_mesh(reading *run, uint32_t place) {
     }
     uint32_t own_bone = FW_LEVEL_NONE;
     for (const fw_json *primitive = NULL; (primitive = fw_json_next(primitives, primitive));) {
-        fw_binding binding = {bones.first};
+        fw_binding binding = {.bone = bones.first};
         if (has_skin && fw_json_get(fw_json_get(primitive, "attributes"), "JOINTS_0")) {
             if (!read_corners(run, primitive, bones, &binding.corners)) {
                 return fw_fail(run->file->error, "meshes[%d]: %s", (int)mesh, run->file->error->message);
@@ -217,7 +217,8 @@ static bool bind_mesh(reading *run, uint32_t place) {
 }
 
 bool fw_read_gltf_rig(fw_gltf *file, fw_skinning *skinning) {
-    reading run = {file, &file->model->rig, skinning, FW_NEW_ARRAY(FW_MEM_FILES, uint32_t, file->lists[NODES].count)};
+    reading run = {file, &file->model->rig, skinning,
+                   .places = FW_NEW_ARRAY(FW_MEM_FILES, uint32_t, file->lists[NODES].count)};
     run.rig->nodes_by_name.tag = run.rig->clips_by_name.tag = FW_MEM_MODELS;
     const fw_json *scene = item(file, SCENES, whole_in(file->root, "scene", 0));
     bool is_read = read_nodes(&run, fw_json_get(scene, "nodes"), FW_LEVEL_NONE) && fw_read_gltf_clips(file, run.places);

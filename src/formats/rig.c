@@ -1,6 +1,8 @@
 // Sampling clips and mixing them.
 #include "formats/rig.h"
 
+#include "flywheel/animation.h"
+
 // Turns that are nearer than this are blended along the chord, which is then within 0.01 degrees of the arc.
 #define NEAR_TURNS 0.995f
 

@@ -3,7 +3,6 @@
 
 #include "base/name_map.h"
 #include "base/turn.h"
-#include "flywheel/animation.h"
 #include "level/actor.h"
 
 enum {
@@ -103,8 +102,10 @@ size_t fw_rig_size(const fw_rig *rig);
 // Once it has its vertices.
 void fw_measure_rig(fw_rig *rig);
 
+struct fw_animation_layer;
+
 // False if it would do nothing.
-bool fw_resolve_layer(const fw_rig *rig, const fw_animation_layer *layer, fw_scene_layer *resolved);
+bool fw_resolve_layer(const fw_rig *rig, const struct fw_animation_layer *layer, fw_scene_layer *resolved);
 // Gives each node's frame in the model.
 void fw_pose_rig(const fw_rig *rig, const fw_scene_layer *layers, uint32_t count, fw_frame *nodes);
 // From a bound vertex to the model, in that pose.

@@ -2,7 +2,7 @@
 #include "render/prop_list.h"
 
 static fw_scene_prop prop_of(const fw_scene_actor *actor, fw_pose pose) {
-    fw_scene_prop prop = {actor->model, pose, actor->scale};
+    fw_scene_prop prop = {actor->model, pose, .scale = actor->scale};
     memcpy(prop.color, actor->color, sizeof prop.color);
     return prop;
 }

@@ -89,7 +89,7 @@ void arena_models_event(arena_models *self, fw_client *client, const fw_game_eve
 }
 
 static fw_vec3 as_far_as(fw_client *client, fw_vec3 from, fw_vec3 to) {
-    fw_sweep sweep = {from, to, fw_bounds_expand((fw_bounds){0}, CAMERA_RADIUS), FW_CONTENTS_SOLID};
+    fw_sweep sweep = {from, to, fw_bounds_expand((fw_bounds){.min.x = 0}, CAMERA_RADIUS), FW_CONTENTS_SOLID};
     return fw_client_trace(client, &sweep).end;
 }
 
@@ -129,7 +129,8 @@ static void draw_pickup(fw_client *client, pickup *own, double now) {
     fw_vec3 place = entity->pose.origin;
     float turn = (float)fmod(100 * now, 360) + 0.4f * (place.x + place.y), rise, unused;
     fw_sin_cos(2 * turn, &rise, &unused);
-    fw_drawn_model model = {item->look, {fw_add(place, fw_v3(0, 0, 2.5f * rise)), {.yaw = fw_wrap_angle(turn)}}, scale};
+    fw_drawn_model model = {
+        item->look, {fw_add(place, fw_v3(0, 0, 2.5f * rise)), {.yaw = fw_wrap_angle(turn)}}, .scale = scale};
     if (item->kind == ARENA_WEAPON) {
         // A weapon's origin is its grip, and it should turn about its middle.
         model.scale *= 1.2f;
