@@ -5,6 +5,7 @@
 
 #include "client/effects.h"
 #include "client/hud.h"
+#include "client/models.h"
 
 const arena_match *arena_match_seen_by(const fw_client *client) {
     for (const fw_client_entity *entity = NULL; (entity = fw_client_next_entity(client, entity));) {
@@ -22,15 +23,26 @@ static arena_client *self_of(const fw_client *client) {
 static void change_map(fw_client *client) {
     arena_hud_forget_map(self_of(client)->hud);
     arena_effects_reset(self_of(client)->effects);
+    arena_models_map_changed(self_of(client)->models);
 }
 
 static void hear(fw_client *client, const fw_game_event *event) {
     arena_hud_hear(self_of(client)->hud, client, event);
     arena_effects_event(self_of(client)->effects, client, event);
+    arena_models_event(self_of(client)->models, client, event);
 }
 
 static void think(fw_client *client, float dt) {
     arena_effects_think(self_of(client)->effects, client, dt);
+    arena_models_think(self_of(client)->models, client);
+}
+
+static void hear_of_entity(fw_client *client, const fw_client_entity *entity, fw_entity_news news) {
+    arena_models_entity(self_of(client)->models, client, entity, news);
+}
+
+static void dress_figure(fw_client *client, const fw_client_entity *player, fw_figure *figure) {
+    arena_models_figure(self_of(client)->models, client, player, figure);
 }
 
 static void see_buttons(fw_client *client, uint32_t buttons) {
@@ -52,11 +64,15 @@ fw_client_hooks arena_client_create(void) {
     }
     self->hud = arena_hud_create();
     self->effects = arena_effects_create();
+    self->models = arena_models_create();
     return (fw_client_hooks){
         .user = self,
         .map_changed = change_map,
         .event = hear,
+        .view = arena_models_view,
         .think = think,
+        .entity = hear_of_entity,
+        .figure = dress_figure,
         .hud_input = see_buttons,
         .hud_update = update_hud,
         .hud_draw = draw_hud,
@@ -70,5 +86,6 @@ void arena_client_set_up(arena_client *self, fw_console *console) {
 void arena_client_destroy(arena_client *self) {
     arena_hud_destroy(self->hud);
     free(self->effects);
+    arena_models_destroy(self->models);
     free(self);
 }
