@@ -55,6 +55,7 @@ static void set_up(fw_engine *engine) {
     arena_add_commands(server, fw_engine_console(engine));
     fw_add_system(engine, &(fw_system){"arena", .map_loaded = start_map, .event = hear});
     server->bots = arena_bots_create(engine);
+    arena_menu_set_up(engine);
     arena_client_set_up(server->client, fw_engine_console(engine));
 }
 

@@ -17,6 +17,7 @@
 #include "flywheel/hud.h"
 #include "flywheel/log.h"
 #include "flywheel/math.h"
+#include "flywheel/menu.h"
 #include "flywheel/move.h"
 #include "flywheel/physics.h"
 #include "flywheel/player.h"

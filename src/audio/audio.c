@@ -175,11 +175,16 @@ bool fw_audio_check_file(fw_vfs *vfs, const char *path, fw_error *error) {
     return has_end || fw_fail(error, "%s: %s", path, cause.message);
 }
 
-static void list_devices(void) {
-    const char *name = alcGetString(NULL, ALC_ALL_DEVICES_SPECIFIER);
+void fw_audio_list_devices(const fw_audio *audio, void (*visit)(const char *name, void *user), void *user) {
+    const char *name = audio->phase == OPENING ? NULL : alcGetString(NULL, ALC_ALL_DEVICES_SPECIFIER);
     for (; name && *name; name += strlen(name) + 1) {
-        fw_print("snd_device \"%s\"", name);
+        visit(name, user);
     }
+}
+
+static void print_device(const char *name, void *user) {
+    (void)user;
+    fw_print("snd_device \"%s\"", name);
 }
 
 void fw_audio_answer(fw_audio *audio, const fw_request *request) {
@@ -188,7 +193,7 @@ void fw_audio_answer(fw_audio *audio, const fw_request *request) {
     } else if (fw_name_equal(request->kind, "snd_restart")) {
         close_device(audio);
     } else if (fw_name_equal(request->payload, "devices")) {
-        list_devices();
+        fw_audio_list_devices(audio, print_device, NULL);
     } else if (audio->phase == PLAYING) {
         fw_device_print(&audio->device);
         fw_mix_print(&audio->mix);

@@ -28,5 +28,7 @@ void fw_audio_forget_files(fw_audio *audio);
 bool fw_audio_check_file(fw_vfs *vfs, const char *path, fw_error *error);
 // `audio` may be NULL.
 void fw_audio_answer(fw_audio *audio, const fw_request *request);
+// The values that `snd_device` can have. None while the device is being opened.
+void fw_audio_list_devices(const fw_audio *audio, void (*visit)(const char *name, void *user), void *user);
 // Left and right in turn. Silence until the device is open.
 void fw_audio_render(fw_audio *audio, float *samples, int frames);

@@ -73,6 +73,17 @@ static bool look_up(const char *host, fw_address *address, fw_error *error) {
     return true;
 }
 
+static bool is_name(const char *host) {
+    return !strchr(host, ':') && host[strspn(host, "0123456789.")];
+}
+
+bool fw_address_is_name(const char *text) {
+    char host[HOST_SIZE];
+    uint16_t port;
+    fw_error error;
+    return split(text, host, &port, &error) && is_name(host);
+}
+
 static bool read_address(const char *text, bool may_be_name, fw_address *address, fw_error *error) {
     char host[HOST_SIZE];
     if (!split(text, host, &address->port, error)) {
@@ -81,7 +92,7 @@ static bool read_address(const char *text, bool may_be_name, fw_address *address
     if (parse_ip(host, address)) {
         return true;
     }
-    if (!may_be_name || strchr(host, ':') || !host[strspn(host, "0123456789.")]) {
+    if (!may_be_name || !is_name(host)) {
         return fw_fail(error, "address \"%.300s\": not an IPv4 or IPv6 address", text);
     }
     return look_up(host, address, error);

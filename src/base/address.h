@@ -32,5 +32,7 @@ static inline bool fw_address_equal(const fw_address *a, const fw_address *b) {
 bool fw_address_parse(const char *text, uint16_t default_port, fw_address *address, fw_error *error);
 // Reads HOST and HOST:PORT too, and may wait for the system to look the name up. IPv4 is preferred.
 bool fw_address_resolve(const char *text, uint16_t default_port, fw_address *address, fw_error *error);
+// Whether that would have to look it up.
+bool fw_address_is_name(const char *text);
 // Gives `text`.
 const char *fw_address_print(const fw_address *address, char text[FW_ADDRESS_TEXT_SIZE]);

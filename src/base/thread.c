@@ -14,19 +14,25 @@ struct fw_thread {
     char name[16];
     void (*run)(void *user);
     void *user;
+    bool is_detached;
 };
 
 static void *run_thread(void *argument) {
-    const fw_thread *thread = argument;
+    fw_thread *thread = argument;
     fw_log_defer_this_thread();
     pthread_setname_np(pthread_self(), thread->name);
     thread->run(thread->user);
+    if (thread->is_detached) {
+        pthread_detach(pthread_self());
+        fw_free(thread);
+    }
     return NULL;
 }
 
-fw_thread *fw_thread_start(const char *name, void (*run)(void *user), void *user) {
+// A detached one may be gone by the time that this returns.
+static fw_thread *start(const char *name, void (*run)(void *user), void *user, bool is_detached) {
     fw_thread *thread = FW_NEW(FW_MEM_GENERAL, fw_thread);
-    *thread = (fw_thread){.run = run, .user = user};
+    *thread = (fw_thread){.run = run, .user = user, .is_detached = is_detached};
     fw_copy_text(thread->name, sizeof thread->name, name);
 
     sigset_t blocked, previous;
@@ -35,13 +41,22 @@ fw_thread *fw_thread_start(const char *name, void (*run)(void *user), void *user
     sigaddset(&blocked, SIGTERM);
     sigaddset(&blocked, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &blocked, &previous);
-    int failure = pthread_create(&thread->handle, NULL, run_thread, thread);
+    pthread_t unkept;
+    int failure = pthread_create(is_detached ? &unkept : &thread->handle, NULL, run_thread, thread);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     if (failure) {
         fw_free(thread);
         return NULL;
     }
     return thread;
+}
+
+fw_thread *fw_thread_start(const char *name, void (*run)(void *user), void *user) {
+    return start(name, run, user, false);
+}
+
+bool fw_thread_start_detached(const char *name, void (*run)(void *user), void *user) {
+    return start(name, run, user, true) != NULL;
 }
 
 static struct timespec wall_time_in(double seconds) {

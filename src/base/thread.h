@@ -11,6 +11,8 @@ typedef struct fw_thread fw_thread;
 
 // The thread's log lines wait for fw_log_drain(), and it takes no termination signals. NULL if the system refuses.
 fw_thread *fw_thread_start(const char *name, void (*run)(void *user), void *user);
+// The same for one that nobody waits for. False if the system refuses.
+bool fw_thread_start_detached(const char *name, void (*run)(void *user), void *user);
 // Waits until `deadline`, on fw_os_time()'s clock. If it is still running then, it is logged and abandoned, the result
 // is false, and whatever it uses must not be freed.
 bool fw_thread_join(fw_thread *thread, double deadline);

@@ -4,7 +4,8 @@
 #include "console/syntax.h"
 
 typedef struct key_state {
-    char *text;        // NULL if it is not bound
+    char *text; // NULL if it is not bound
+    char *default_text;
     fw_string release; // What letting go will run
     bool held;
 } key_state;
@@ -48,6 +49,7 @@ void fw_binds_destroy(fw_binds *binds) {
     }
     for (fw_key key = 0; key < FW_KEY_COUNT; key++) {
         fw_free(binds->keys[key].text);
+        fw_free(binds->keys[key].default_text);
         fw_array_free(&binds->keys[key].release);
     }
     fw_array_free(&binds->press);
@@ -67,9 +69,23 @@ const char *fw_binds_text(const fw_binds *binds, fw_key key) {
     return fw_key_name(key) && binds->keys[key].text ? binds->keys[key].text : "";
 }
 
-static void set_bind(fw_binds *binds, fw_key key, const char *text) {
+void fw_binds_set(fw_binds *binds, fw_key key, const char *text) {
+    if (!fw_key_name(key)) {
+        return;
+    }
     fw_free(binds->keys[key].text);
     binds->keys[key].text = *text ? fw_strdup(FW_MEM_CONSOLE, text) : NULL;
+}
+
+void fw_binds_keep_as_defaults(fw_binds *binds) {
+    for (key_state *key = binds->keys; key < binds->keys + FW_KEY_COUNT; key++) {
+        fw_free(key->default_text);
+        key->default_text = key->text ? fw_strdup(FW_MEM_CONSOLE, key->text) : NULL;
+    }
+}
+
+const char *fw_binds_default(const fw_binds *binds, fw_key key) {
+    return fw_key_name(key) && binds->keys[key].default_text ? binds->keys[key].default_text : "";
 }
 
 static void print_bind(const fw_binds *binds, fw_key key) {
@@ -87,7 +103,7 @@ static void bind_key(fw_binds *binds, fw_key key, const char *arguments) {
     if (cause) {
         fw_buffer_warn(binds->console->buffer, "bind: the text for %s is refused: %s", fw_key_name(key), cause);
     } else {
-        set_bind(binds, key, text);
+        fw_binds_set(binds, key, text);
     }
 }
 
@@ -102,7 +118,7 @@ static void answer_for_one_key(fw_binds *binds, const fw_request *request) {
     if (key == FW_KEY_NONE) {
         fw_buffer_warn(binds->console->buffer, "%s: \"%.64s\" is not a key", request->kind, words.items[0]);
     } else if (unbinds) {
-        set_bind(binds, key, "");
+        fw_binds_set(binds, key, "");
     } else if (words.count == 1) {
         print_bind(binds, key);
     } else {
@@ -118,7 +134,7 @@ void fw_binds_answer(fw_binds *binds, const fw_request *request) {
     }
     for (fw_key key = 0; key < FW_KEY_COUNT; key++) {
         if (!lists) {
-            set_bind(binds, key, "");
+            fw_binds_set(binds, key, "");
         } else if (binds->keys[key].text) {
             print_bind(binds, key);
         }

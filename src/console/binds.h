@@ -15,6 +15,11 @@ void fw_binds_answer(fw_binds *binds, const fw_request *request);
 
 // "" if the key is not bound.
 const char *fw_binds_text(const fw_binds *binds, fw_key key);
+// "" unbinds it, and FW_KEY_NONE does nothing. The text must be one that a config can hold.
+void fw_binds_set(fw_binds *binds, fw_key key, const char *text);
+// Remembers the binds as they are, before the player's own configs run.
+void fw_binds_keep_as_defaults(fw_binds *binds);
+const char *fw_binds_default(const fw_binds *binds, fw_key key);
 // Queues the key's command. A "+button" gets the key's number as its argument, and the release runs the "-button" of
 // the text that was pressed, even if the key was bound anew meanwhile. A repeated press and a stray release do nothing.
 void fw_binds_key(fw_binds *binds, fw_key key, bool down);

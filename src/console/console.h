@@ -77,6 +77,11 @@ typedef void fw_visit_convar(fw_convar *convar, void *user);
 void fw_console_visit_convars(const fw_console *console, uint32_t flag, fw_visit_convar *visit, void *user);
 const char *fw_convar_name(const fw_convar *convar);
 uint32_t fw_convar_flags(const fw_convar *convar);
+const char *fw_convar_help(const fw_convar *convar);
+// The value, or while a server's binds it the one that will come back.
+const char *fw_convar_own_text(const fw_convar *convar);
+// Whether the text's first word names a command, an alias or a convar.
+bool fw_console_can_run(const fw_console *console, const char *text);
 bool fw_convar_is_default(const fw_convar *convar);
 // The value, or for a secret only whether there is one.
 const char *fw_convar_shown_text(const fw_convar *convar);

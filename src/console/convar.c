@@ -125,6 +125,17 @@ fw_convar *fw_find_convar(const fw_console *console, const char *name) {
     return convar;
 }
 
+bool fw_console_can_run(const fw_console *console, const char *text) {
+    char name[FW_CONSOLE_NAME_SIZE];
+    text = fw_skip_space(text);
+    fw_format(name, sizeof name, "%.*s", (int)strcspn(text, " \t;"), text);
+    fw_mutex *names = (fw_mutex *)&console->split.names;
+    fw_lock(names);
+    bool exists = fw_find_symbol(console, name) != NULL;
+    fw_unlock(names);
+    return exists;
+}
+
 float fw_convar_float(const fw_convar *convar) {
     return (float)number_of(convar);
 }
@@ -153,6 +164,14 @@ bool fw_convar_is_default(const fw_convar *convar) {
 
 const char *fw_convar_name(const fw_convar *convar) {
     return convar->symbol->name;
+}
+
+const char *fw_convar_help(const fw_convar *convar) {
+    return convar->symbol->help;
+}
+
+const char *fw_convar_own_text(const fw_convar *convar) {
+    return convar->own_text ? convar->own_text : fw_convar_text(convar);
 }
 
 uint32_t fw_convar_flags(const fw_convar *convar) {

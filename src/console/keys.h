@@ -1,6 +1,8 @@
 // Keys, mouse buttons and gamepad controls, under Source's names.
 #pragma once
 
+#include <stdbool.h>
+
 // A key with a printable character is that character's ASCII code, in lower case.
 typedef enum fw_key {
     FW_KEY_NONE = 0,
@@ -80,3 +82,7 @@ typedef enum fw_key {
 fw_key fw_key_from_name(const char *name);
 // NULL if the number is no key.
 const char *fw_key_name(fw_key key);
+
+static inline bool fw_key_is_gamepads(fw_key key) {
+    return key >= FW_KEY_A_BUTTON;
+}

@@ -133,6 +133,9 @@ static bool start(fw_engine *engine, const fw_engine_desc *desc) {
     engine->was_set_up = true;
     fw_call_hook(engine, engine->game->setup, "setup");
     run_text(engine, engine->owner.settings);
+    if (engine->owner.settings_have_run) {
+        engine->owner.settings_have_run(engine->owner.user);
+    }
     run_text(engine, "execifexists config.cfg");
     run_text(engine, "execifexists autoexec.cfg");
     run_text(engine, desc->commands);
@@ -186,6 +189,8 @@ void fw_engine_destroy(fw_engine *engine) {
     fw_model_cache_destroy(engine->models);
     fw_vfs_destroy(engine->vfs);
     fw_profile_destroy(engine->stages.profile);
+    fw_drop_lookup(engine);
+    fw_menu_rows_free(&engine->menu_rows);
     fw_array_free(&engine->systems);
     fw_array_free(&engine->host_requests);
     fw_free(engine);

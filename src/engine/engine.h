@@ -31,6 +31,8 @@ typedef struct fw_engine_owner {
     const char *required_map; // Its first load counts as the first map, even if another came before
     // Whether a server opens its port even though neither `ip` nor `hostport` was set.
     bool may_listen;
+    // Between `settings` and config.cfg.
+    void (*settings_have_run)(void *user);
 } fw_engine_owner;
 
 fw_engine *fw_engine_create_owned(const fw_engine_desc *desc, const fw_engine_owner *owner);
@@ -94,6 +96,13 @@ typedef struct fw_port_opener {
 void fw_engine_set_port_opener(fw_engine *engine, fw_port_opener opener);
 // Whether it is a remote server's client, or on its way to being one.
 bool fw_engine_is_remote(const fw_engine *engine);
+// From `connect` until it plays, or has failed.
+bool fw_engine_is_connecting(const fw_engine *engine);
+// As `connect` was given them: the last address, and the same only while it is that server's client. Otherwise "".
+const char *fw_engine_last_address(const fw_engine *engine);
+const char *fw_engine_server_address(const fw_engine *engine);
+// Why the last connection failed or ended; "" once another or a map has been started.
+const char *fw_engine_farewell(const fw_engine *engine);
 // Whether another program depends on its frames keeping to real time.
 bool fw_engine_has_company(const fw_engine *engine);
 

@@ -4,6 +4,7 @@
 #include "client/client.h"
 #include "engine/demos.h"
 #include "engine/engine.h"
+#include "engine/menu_rows.h"
 #include "engine/network.h"
 #include "engine/threads.h"
 #include "script/script.h"
@@ -42,6 +43,7 @@ struct fw_engine {
     fw_server_thread thread;
     fw_demos demos;
     fw_systems systems;
+    fw_menu_rows menu_rows;
     FW_ARRAY(fw_running_module) modules;
     uint32_t modules_started;
     bool was_set_up;

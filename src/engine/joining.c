@@ -36,7 +36,7 @@ static bool dial(fw_engine *engine, fw_error *error) {
                             .user = engine,
                             .chat = fw_announce,
                             .timeout = fw_convar_float(network->timeout)};
-    if (!fw_address_resolve(network->host, FW_DEFAULT_PORT, &desc.server, error)) {
+    if (!fw_lookup_result(network->lookup, &desc.server, error)) {
         return false;
     }
     fw_leave_network(engine, "connecting anew", "the host has left");
@@ -76,6 +76,11 @@ static void load_servers_map(fw_engine *engine, fw_session *session) {
     fw_session_flush(session, engine->network.clock);
 }
 
+void fw_drop_lookup(fw_engine *engine) {
+    fw_lookup_free(engine->network.lookup);
+    engine->network.lookup = NULL;
+}
+
 void fw_follow_connection(fw_engine *engine) {
     fw_network *network = &engine->network;
     fw_session *session = network->session;
@@ -87,16 +92,38 @@ void fw_follow_connection(fw_engine *engine) {
                        session->ending.text);
         fw_leave_network(engine, "", "");
     }
-    if (network->connect_pending) {
-        network->connect_pending = false;
+    if (network->connect_pending && !network->lookup) {
         *network->farewell = 0;
         fw_print("Connecting to %s...", network->host);
+        network->lookup = fw_lookup_start(network->host, FW_DEFAULT_PORT);
+    }
+    if (network->connect_pending && fw_lookup_is_done(network->lookup)) {
+        network->connect_pending = false;
         fw_error error;
         if (!dial(engine, &error)) {
             report_failure(network, "Cannot connect to", error.message);
             engine->load_generation += engine->load_generation == 0; // A later bad map is then not the first
         }
     }
+    if (!network->connect_pending) {
+        fw_drop_lookup(engine);
+    }
+}
+
+bool fw_engine_is_connecting(const fw_engine *engine) {
+    return fw_is_connecting((void *)engine);
+}
+
+const char *fw_engine_last_address(const fw_engine *engine) {
+    return engine->network.host;
+}
+
+const char *fw_engine_server_address(const fw_engine *engine) {
+    return engine->network.session && !engine->network.connect_pending ? engine->network.host : "";
+}
+
+const char *fw_engine_farewell(const fw_engine *engine) {
+    return engine->network.farewell;
 }
 
 bool fw_engine_notice(const fw_engine *engine, char text[FW_NOTICE_SIZE]) {
@@ -105,7 +132,7 @@ bool fw_engine_notice(const fw_engine *engine, char text[FW_NOTICE_SIZE]) {
     double silence = session && session->channel ? fw_channel_silence(session->channel, network->clock) : 0;
     if (silence > worrying_silence) {
         fw_format(text, FW_NOTICE_SIZE, "Nothing has come from the server for %d s", (int)silence);
-    } else if (fw_is_connecting((void *)engine)) {
+    } else if (fw_engine_is_connecting(engine)) {
         fw_format(text, FW_NOTICE_SIZE, "Connecting to %s...", network->host);
     } else {
         fw_copy_text(text, FW_NOTICE_SIZE, engine->level ? "" : network->farewell);

@@ -18,6 +18,7 @@ static bool retry(const fw_engine_call *call) {
     } else if (!*engine->network.host) {
         fw_warn("retry: there has been no connect");
     } else {
+        fw_drop_lookup(engine);
         engine->network.connect_pending = true;
         engine->pending_map[0] = 0;
     }

@@ -1,6 +1,7 @@
 // The engine's part in a network: as a server with remote clients, or as a remote client. It is never both.
 #pragma once
 
+#include "base/lookup.h"
 #include "client/session.h"
 #include "engine/engine.h"
 #include "server/peers.h"
@@ -27,7 +28,8 @@ typedef struct fw_network {
 
     fw_session *session; // NULL unless it is a remote client
     double flushed_at;
-    bool connect_pending;
+    bool connect_pending; // Until `host` has been looked up
+    fw_lookup *lookup;
     char host[FW_HOST_TEXT_SIZE];  // As `connect` was last given it
     char farewell[FW_NOTICE_SIZE]; // Why the last connection ended
 
@@ -53,6 +55,7 @@ void fw_name_local_player(fw_engine *engine);
 // joining.c
 // At frame.pending_map: starts a requested connection, loads the server's map, or clears up after the end.
 void fw_follow_connection(fw_engine *engine);
+void fw_drop_lookup(fw_engine *engine);
 bool fw_is_connecting(void *user);
 
 // chat.c

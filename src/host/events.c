@@ -22,7 +22,20 @@ static int SDLCALL watch_for_console_key(void *user, SDL_Event *event) {
     return 0;
 }
 
+void fw_events_add_convars(fw_events *events, fw_console *console) {
+    events->raw_input =
+        fw_add_convar(console, &(fw_convar_desc){
+                                   .name = "m_rawinput",
+                                   .initial = "1",
+                                   .help = "Read the mouse without the desktop's speed and acceleration",
+                                   .flags = FW_CVAR_ARCHIVE | FW_CVAR_INTEGER,
+                                   .max = 1,
+                               });
+    fw_gamepads_add_convars(&events->gamepads, console);
+}
+
 void fw_events_start(fw_events *events) {
+    events->mouse_is_raw = true;
     events->in_background = events->close_asked = events->mouse_captured = false;
     SDL_AddEventWatch(watch_for_console_key, events);
 }
@@ -64,7 +77,7 @@ static void click(fw_events *events, const SDL_MouseButtonEvent *event) {
     if (!down) {
         fw_router_release(router, key);
     }
-    if (key == FW_KEY_MOUSE1 && fw_ui_has_input(router->ui)) {
+    if (key == FW_KEY_MOUSE1 && fw_ui_has_input(router->ui) && !(down && fw_menu_awaits_key(fw_ui_menu(router->ui)))) {
         point_at(events, event->x, event->y);
         fw_ui_mouse_button(router->ui, down);
     } else if (down) {
@@ -139,11 +152,18 @@ static void handle(fw_events *events, const SDL_Event *event, fw_input *input) {
 
 // Stopping text input throws away the text that is queued, so this comes after the queue has been emptied.
 static void set_device_modes(fw_events *events) {
+    if (events->mouse_is_raw != fw_convar_bool(events->raw_input)) {
+        // SDL reads the hint as it captures the mouse.
+        events->mouse_is_raw = !events->mouse_is_raw;
+        events->mouse_captured = false;
+        SDL_SetRelativeMouseMode(SDL_FALSE);
+        SDL_SetHint(SDL_HINT_MOUSE_RELATIVE_MODE_WARP, events->mouse_is_raw ? "0" : "1");
+    }
     if (events->mouse_captured != is_playing(events)) {
         events->mouse_captured = is_playing(events);
         SDL_SetRelativeMouseMode(events->mouse_captured ? SDL_TRUE : SDL_FALSE);
     }
-    bool typing = fw_ui_console_is_open(events->router.ui) || events->router.display->chat.is_open;
+    bool typing = fw_ui_has_input(events->router.ui) || events->router.display->chat.is_open;
     if (typing && !SDL_IsTextInputActive()) {
         SDL_StartTextInput();
     } else if (!typing && SDL_IsTextInputActive()) {
@@ -156,6 +176,7 @@ fw_input fw_events_poll(fw_events *events) {
     for (SDL_Event event; SDL_PollEvent(&event);) {
         handle(events, &event, &input);
     }
+    fw_gamepads_steer_menu(&events->gamepads, &events->router);
     set_device_modes(events);
     if (is_playing(events)) {
         fw_gamepads_read_sticks(&events->gamepads, &input);

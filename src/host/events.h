@@ -9,10 +9,12 @@ typedef struct fw_events {
     fw_router router;
     fw_gamepads gamepads;
     bool in_background, close_asked;
-    bool mouse_captured;
+    fw_convar *raw_input;
+    bool mouse_captured, mouse_is_raw;
     bool drop_text; // The last key was the console's, so its character is not for typing
 } fw_events;
 
+void fw_events_add_convars(fw_events *events, fw_console *console);
 void fw_events_start(fw_events *events);
 void fw_events_stop(fw_events *events);
 // Handles all that has arrived.

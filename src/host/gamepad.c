@@ -1,10 +1,16 @@
 #include "host/gamepad.h"
 
+#include "base/os.h"
 #include "host/key_codes.h"
 
 // The gap keeps a trigger that rests near the threshold from chattering.
 static const float trigger_press = 0.35f;
 static const float trigger_release = 0.25f;
+// The same for the stick in the menu, and the seconds before its first and each later repeat.
+static const float steer_press = 0.6f;
+static const float steer_release = 0.4f;
+static const double repeat_delay = 0.35;
+static const double repeat_interval = 0.07;
 
 void fw_gamepads_add_convars(fw_gamepads *gamepads, fw_console *console) {
     gamepads->dead_zone = fw_add_convar(console, &(fw_convar_desc){
@@ -61,6 +67,7 @@ static void unplug(fw_gamepads *gamepads, SDL_JoystickID id, fw_router *router) 
         *slot = NULL;
         fw_print("Gamepad disconnected");
     }
+    gamepads->pad_direction = FW_KEY_NONE;
     memset(gamepads->axes, 0, sizeof gamepads->axes);
     memset(gamepads->trigger_pulled, 0, sizeof gamepads->trigger_pulled);
     for (fw_key key = FW_KEY_A_BUTTON; key <= FW_KEY_RIGHT; key++) {
@@ -74,6 +81,13 @@ static void set_key(fw_router *router, fw_key key, bool down) {
     } else {
         fw_router_release(router, key);
     }
+}
+
+static void set_button(fw_gamepads *gamepads, fw_router *router, fw_key key, bool down) {
+    if (key >= FW_KEY_UP && (down || key == gamepads->pad_direction)) {
+        gamepads->pad_direction = down ? key : FW_KEY_NONE;
+    }
+    set_key(router, key, down);
 }
 
 static void move_axis(fw_gamepads *gamepads, const SDL_ControllerAxisEvent *event, fw_router *router) {
@@ -101,7 +115,8 @@ void fw_gamepads_handle(fw_gamepads *gamepads, const SDL_Event *event, fw_router
         break;
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
-        set_key(router, fw_key_of_gamepad_button(event->cbutton.button), event->type == SDL_CONTROLLERBUTTONDOWN);
+        set_button(gamepads, router, fw_key_of_gamepad_button(event->cbutton.button),
+                   event->type == SDL_CONTROLLERBUTTONDOWN);
         break;
     case SDL_CONTROLLERAXISMOTION:
         move_axis(gamepads, &event->caxis, router);
@@ -125,4 +140,29 @@ void fw_gamepads_read_sticks(const fw_gamepads *gamepads, fw_input *input) {
     read_stick(&gamepads->axes[SDL_CONTROLLER_AXIS_LEFTX], dead_zone, &input->stick_side, &back);
     read_stick(&gamepads->axes[SDL_CONTROLLER_AXIS_RIGHTX], dead_zone, &input->stick_look_x, &input->stick_look_y);
     input->stick_forward = -back;
+}
+
+static fw_key stick_direction(const fw_gamepads *gamepads) {
+    float x = gamepads->axes[SDL_CONTROLLER_AXIS_LEFTX], y = gamepads->axes[SDL_CONTROLLER_AXIS_LEFTY];
+    if (fmaxf(fabsf(x), fabsf(y)) < (gamepads->menu_direction ? steer_release : steer_press)) {
+        return FW_KEY_NONE;
+    }
+    if (fabsf(x) > fabsf(y)) {
+        return x < 0 ? FW_KEY_LEFT : FW_KEY_RIGHT;
+    }
+    return y < 0 ? FW_KEY_UP : FW_KEY_DOWN;
+}
+
+void fw_gamepads_steer_menu(fw_gamepads *gamepads, fw_router *router) {
+    fw_key key = gamepads->pad_direction ? gamepads->pad_direction : stick_direction(gamepads);
+    bool is_new = key != gamepads->menu_direction;
+    gamepads->menu_direction = key;
+    if (!key || !fw_ui_menu_is_open(router->ui) || fw_ui_console_is_open(router->ui)) {
+        gamepads->repeat_time = INFINITY; // A stick that is held as the menu opens does nothing
+    } else if (is_new || fw_os_time() >= gamepads->repeat_time) {
+        gamepads->repeat_time = fw_os_time() + (is_new ? repeat_delay : repeat_interval);
+        if (!is_new || !gamepads->pad_direction) {
+            fw_router_press(router, &(fw_key_press){.key = key, .repeat = true}); // So that it is never bound
+        }
+    }
 }

@@ -1,6 +1,7 @@
 #include "host/host.h"
 
 #include <inttypes.h>
+#include <limits.h>
 
 #include "audio/audio.h"
 #include "base/crash.h"
@@ -20,6 +21,8 @@ struct fw_host {
     fw_ui *ui;
     fw_hud_display display;
     char *clipboard_text;
+    char menu_page[FW_CONSOLE_NAME_SIZE];
+    bool wants_menu; // It opens after a map that came in the same frame has closed it
     double creation_time;
 
     // While the window is open
@@ -53,7 +56,7 @@ fw_host *fw_host_create(fw_console *console, fw_binds *binds) {
                                 .flags = FW_CVAR_NEEDS_MAP,
                             });
     fw_window_add_convars(&host->window, console);
-    fw_gamepads_add_convars(&host->events.gamepads, console);
+    fw_events_add_convars(&host->events, console);
     fw_renderer_add_convars(console);
     fw_live_light_add_commands(&host->light, console);
     fw_audio_add_convars(console);
@@ -72,8 +75,8 @@ void fw_host_destroy(fw_host *host) {
 }
 
 bool fw_host_takes(const char *kind) {
-    return fw_name_equal(kind, "toggleconsole") || fw_name_equal(kind, "screenshot") || fw_binds_take(kind) ||
-           fw_audio_takes(kind) || fw_chat_takes(kind);
+    return fw_name_equal(kind, "toggleconsole") || fw_name_equal(kind, "screenshot") || fw_name_equal(kind, "menu") ||
+           fw_binds_take(kind) || fw_audio_takes(kind) || fw_chat_takes(kind);
 }
 
 void fw_host_answer(fw_host *host, const fw_request *request) {
@@ -81,6 +84,11 @@ void fw_host_answer(fw_host *host, const fw_request *request) {
         fw_router_toggle_console(&host->events.router);
     } else if (fw_name_equal(request->kind, "screenshot")) {
         fw_screenshots_ask(&host->screenshots, request->payload);
+    } else if (fw_name_equal(request->kind, "menu")) {
+        fw_words words;
+        bool names_page = fw_split_words(request->payload, &words) && words.count > 0;
+        fw_copy_text(host->menu_page, sizeof host->menu_page, names_page ? words.items[0] : "");
+        host->wants_menu = true;
     } else if (fw_chat_takes(request->kind)) {
         if (host->display.hud) {
             fw_router_open_chat(&host->events.router, request->kind);
@@ -112,7 +120,16 @@ static void update_resources(void *user) {
     if (host->load_generation != fw_engine_load_generation(host->engine)) {
         host->load_generation = fw_engine_load_generation(host->engine);
         fw_live_light_show_level(&host->light, level);
-        fw_ui_show_menu(host->ui, false);
+        fw_menu_map_changed(fw_ui_menu(host->ui));
+        if (level) {
+            fw_ui_show_menu(host->ui, false);
+        } else if (fw_ui_menu_is_open(host->ui)) {
+            fw_ui_show_menu(host->ui, true); // At what there is to say of the connection
+        }
+    }
+    if (host->wants_menu) {
+        host->wants_menu = false;
+        fw_router_open_page(&host->events.router, host->menu_page);
     }
     fw_live_light_update(&host->light);
     fw_renderer_stream(host->renderer, fmin(host->frame_seconds, FW_LONGEST_FRAME));
@@ -208,6 +225,17 @@ static void set_clipboard(void *user, const char *text) {
     SDL_SetClipboardText(text);
 }
 
+static void measure_screen(void *user, int *width, int *height) {
+    SDL_DisplayMode mode = {.w = INT_MAX, .h = INT_MAX};
+    SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(((fw_host *)user)->window.handle), &mode);
+    *width = mode.w;
+    *height = mode.h;
+}
+
+static void list_sound_devices(void *user, fw_visit_text *visit, void *visitor) {
+    fw_audio_list_devices(((fw_host *)user)->audio, visit, visitor);
+}
+
 bool fw_host_open(fw_host *host, fw_engine *engine, const char *title, fw_error *error) {
     if (!fw_window_open(&host->window, title, error)) {
         return false;
@@ -231,6 +259,8 @@ bool fw_host_open(fw_host *host, fw_engine *engine, const char *title, fw_error 
                               .renderer = host->renderer,
                               .title = title,
                               .clipboard = {.user = host, .get = get_clipboard, .set = set_clipboard},
+                              .binds = host->events.router.binds,
+                              .devices = {host, measure_screen, list_sound_devices},
                           });
     int width, height;
     measure_window(host, &width, &height);

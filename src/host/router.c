@@ -26,6 +26,12 @@ void fw_router_toggle_menu(fw_router *router) {
     fw_ui_show_menu(router->ui, !fw_ui_menu_is_open(router->ui));
 }
 
+void fw_router_open_page(fw_router *router, const char *page) {
+    fw_router_release_all(router);
+    router->display->chat.is_open = false;
+    fw_ui_show_page(router->ui, page);
+}
+
 void fw_router_open_chat(fw_router *router, const char *command) {
     if (fw_engine_level(router->engine)) {
         fw_router_release_all(router);
@@ -61,19 +67,20 @@ static bool is_menu_key(const fw_router *router, fw_key key) {
            (key == FW_KEY_B_BUTTON && fw_ui_has_input(router->ui));
 }
 
-static void press_menu_key(fw_router *router) {
+static void press_menu_key(fw_router *router, fw_key key) {
     if (fw_ui_console_is_open(router->ui)) {
         fw_router_toggle_console(router);
-    } else {
+    } else if (!fw_ui_menu_is_open(router->ui) || key == FW_KEY_START || !fw_menu_back(fw_ui_menu(router->ui))) {
         fw_router_toggle_menu(router);
     }
 }
 
 void fw_router_press(fw_router *router, const fw_key_press *press) {
     fw_key key = press->key;
-    if (key == FW_KEY_NONE) {
+    if (key == FW_KEY_NONE || (press->repeat && key == router->rebound)) {
         return;
     }
+    router->rebound = FW_KEY_NONE;
     fw_hud_display *display = router->display;
     if (display->chat.is_open) {
         // The key that opened it may be Enter, and still be held.
@@ -81,13 +88,18 @@ void fw_router_press(fw_router *router, const fw_key_press *press) {
             fw_chat_key(&display->chat, router->engine, press->shortcut ? press->shortcut : key, press->ctrl,
                         &display->clipboard);
         }
+    } else if (fw_menu_awaits_key(fw_ui_menu(router->ui))) {
+        if (!press->repeat) {
+            fw_menu_bind_key(fw_ui_menu(router->ui), key);
+            router->rebound = key;
+        }
     } else if (fw_router_is_console_key(router, key)) {
         if (!press->repeat) {
             press_console_key(router, key);
         }
     } else if (is_menu_key(router, key)) {
         if (!press->repeat) {
-            press_menu_key(router);
+            press_menu_key(router, key);
         }
     } else if (fw_ui_has_input(router->ui)) {
         fw_ui_key(router->ui, press->shortcut ? press->shortcut : key, press->ctrl, press->shift);

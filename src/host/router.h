@@ -11,6 +11,7 @@ typedef struct fw_router {
     fw_ui *ui;
     fw_hud_display *display; // For its chat line, which takes every key while it is open
     bool held_by_game[FW_KEY_COUNT];
+    fw_key rebound; // The key that the menu has just bound, whose repeats count for nothing
 } fw_router;
 
 typedef struct fw_key_press {
@@ -26,5 +27,6 @@ void fw_router_release_all(fw_router *router);
 // These release everything held.
 void fw_router_toggle_console(fw_router *router);
 void fw_router_toggle_menu(fw_router *router);
+void fw_router_open_page(fw_router *router, const char *page);
 // `command` is `messagemode` or `messagemode2`.
 void fw_router_open_chat(fw_router *router, const char *command);

@@ -45,6 +45,10 @@ static void answer_request(void *user, const fw_request *request) {
     }
 }
 
+static void keep_default_binds(void *user) {
+    fw_binds_keep_as_defaults(((launcher *)user)->binds);
+}
+
 // A config that could not be read holds settings that this run never had, so it is not written over.
 static bool config_is_readable(fw_vfs *vfs) {
     fw_bytes text = {0};
@@ -133,10 +137,10 @@ static int run_engine(const fw_game *game, const fw_front *front, const fw_argum
         .user_folder = user_folder,
         .commands = arguments->commands.items,
     };
-    fw_engine *engine =
-        fw_engine_create_owned(&desc, &(fw_engine_owner){&self, add_commands, takes_request, answer_request,
-                                                         settings.items, project->start_map, arguments->first_map,
-                                                         arguments->headless_frames < 0 || arguments->names_port});
+    fw_engine *engine = fw_engine_create_owned(
+        &desc, &(fw_engine_owner){&self, add_commands, takes_request, answer_request, settings.items,
+                                  project->start_map, arguments->first_map,
+                                  arguments->headless_frames < 0 || arguments->names_port, keep_default_binds});
     bool succeeded = engine && run_frames(&self, engine, arguments->headless_frames, project->name);
     if (engine && front && user_folder) {
         save_config(&self, fw_engine_vfs(engine));

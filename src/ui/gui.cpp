@@ -17,34 +17,16 @@ struct fw_gui {
 
 namespace {
 
-void set_style(ImGuiStyle &style, float scale) {
+void set_style(ImGuiStyle &style) {
     style.WindowPadding = ImVec2(0, 0);
     style.WindowBorderSize = style.ChildBorderSize = 0;
-    style.FramePadding = ImVec2(10, 6);
-    style.ItemSpacing = ImVec2(8, 0);
-    style.ItemInnerSpacing = ImVec2(10, 4);
-    style.FrameRounding = style.ChildRounding = style.GrabRounding = style.ScrollbarRounding = 4;
-    style.ScrollbarSize = 12;
-    style.ButtonTextAlign = ImVec2(0, 0.5f);
-    style.ScaleAllSizes(scale);
-
-    auto paint = [&](fw_ui_color color, auto... parts) {
-        ((style.Colors[parts] = ImGui::ColorConvertU32ToFloat4(color)), ...);
-    };
-    paint(FW_COLOR_TEXT, ImGuiCol_Text);
-    paint(0, ImGuiCol_ScrollbarBg);
-    paint(FW_COLOR_FIELD, ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_ChildBg);
-    paint(FW_COLOR_HOVER, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
-          ImGuiCol_HeaderHovered);
-    paint(FW_COLOR_PRESSED, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrab);
-    paint(FW_COLOR_DIM, ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive);
-    paint(FW_COLOR_ACCENT, ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_NavHighlight);
-    paint(FW_COLOR_SELECTION, ImGuiCol_TextSelectedBg);
+    style.Colors[ImGuiCol_Text] = ImGui::ColorConvertU32ToFloat4(FW_COLOR_TEXT);
+    style.Colors[ImGuiCol_TextSelectedBg] = ImGui::ColorConvertU32ToFloat4(FW_COLOR_SELECTION);
+    style.Colors[ImGuiCol_FrameBg] = style.Colors[ImGuiCol_NavHighlight] = ImVec4();
 }
 
 void map_keys(ImGuiIO &io) {
     static const int keys[][2] = {
-        {ImGuiKey_Tab, FW_KEY_TAB},
         {ImGuiKey_LeftArrow, FW_KEY_LEFTARROW},
         {ImGuiKey_RightArrow, FW_KEY_RIGHTARROW},
         {ImGuiKey_UpArrow, FW_KEY_UPARROW},
@@ -69,17 +51,21 @@ void map_keys(ImGuiIO &io) {
     }
 }
 
-void add_font(ImFontAtlas &atlas, const void *file, size_t file_size, float height, const ImWchar *ranges) {
+void add_font(ImFontAtlas &atlas, const fw_gui_desc *desc, fw_gui_face face, float height) {
+    // Latin, Greek, Cyrillic and punctuation, and for the console box drawing.
+    static const ImWchar all_ranges[] = {0x2500, 0x259f, 0x20, 0x17f, 0x370, 0x45f, 0x2010, 0x2027, 0};
+    const ImWchar *ranges = face == FW_FACE_MONO ? all_ranges : all_ranges + 2;
+    const void *file = desc->faces[face].data;
     ImFontConfig config;
     config.OversampleH = 1;
     config.PixelSnapH = true;
-    config.SizePixels = file ? std::round(height) : 13 * std::round(height / 14);
+    config.SizePixels = file ? std::round(height) : 13 * std::fmax(1.0f, std::round(height / 14));
     if (!file) {
         atlas.AddFontDefault(&config);
         return;
     }
     config.FontDataOwnedByAtlas = false;
-    atlas.AddFontFromMemoryTTF(const_cast<void *>(file), static_cast<int>(file_size), config.SizePixels, &config,
+    atlas.AddFontFromMemoryTTF(const_cast<void *>(file), static_cast<int>(desc->faces[face].size), config.SizePixels, &config,
                                ranges);
 }
 
@@ -103,6 +89,9 @@ struct line_edit {
 
 int edit_line(ImGuiInputTextCallbackData *field) {
     const auto *edit = static_cast<const line_edit *>(field->UserData);
+    if (field->EventFlag == ImGuiInputTextFlags_CallbackCharFilter) {
+        return field->EventChar == '"';
+    }
     if (edit->replacement) {
         field->DeleteChars(0, field->BufTextLen);
         field->InsertChars(0, edit->replacement);
@@ -113,9 +102,22 @@ int edit_line(ImGuiInputTextCallbackData *field) {
     return 0;
 }
 
+bool show_field(fw_rect area, const char *id, char *text, size_t size, const char *replacement, int flags) {
+    ImGui::SetCursorScreenPos(corner(area));
+    ImGui::SetNextItemWidth(area.width);
+    line_edit edit = {replacement, !ImGui::IsAnyItemActive() && !ImGui::IsMouseDown(0)};
+    if (edit.regains_focus) {
+        ImGui::SetKeyboardFocusHere();
+    }
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(0, std::floor((area.height - ImGui::GetFontSize()) / 2)));
+    bool changed = ImGui::InputText(id, text, size, flags | ImGuiInputTextFlags_CallbackAlways, edit_line, &edit);
+    ImGui::PopStyleVar();
+    return changed;
+}
+
 } // namespace
 
-fw_gui *fw_gui_create(const void *font, size_t font_size, float scale, const fw_clipboard *clipboard) {
+fw_gui *fw_gui_create(const fw_gui_desc *desc) {
     ImGui::SetAllocatorFunctions([](size_t size, void *) { return fw_realloc(FW_MEM_UI, nullptr, size); },
                                  [](void *block, void *) { fw_free(block); });
     auto *gui = FW_NEW(FW_MEM_UI, fw_gui);
@@ -124,16 +126,25 @@ fw_gui *fw_gui_create(const void *font, size_t font_size, float scale, const fw_
     ImGuiIO &io = ImGui::GetIO();
     io.IniFilename = io.LogFilename = nullptr;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
-    io.ClipboardUserData = clipboard->user;
-    io.GetClipboardTextFn = clipboard->get;
-    io.SetClipboardTextFn = clipboard->set;
+    io.ClipboardUserData = desc->clipboard.user;
+    io.GetClipboardTextFn = desc->clipboard.get;
+    io.SetClipboardTextFn = desc->clipboard.set;
     map_keys(io);
-    set_style(ImGui::GetStyle(), scale);
+    set_style(ImGui::GetStyle());
 
-    // Latin, Greek, Cyrillic, punctuation and box drawing.
-    static const ImWchar body_ranges[] = {0x20, 0x17f, 0x370, 0x45f, 0x2010, 0x2027, 0x2500, 0x259f, 0};
-    add_font(*io.Fonts, font, font_size, 16 * scale, body_ranges);
-    add_font(*io.Fonts, font, font_size, 30 * scale, io.Fonts->GetGlyphRangesDefault());
+    // In the order of fw_gui_font.
+    static const struct {
+        fw_gui_face face;
+        float height;
+    } menu_fonts[] = {{FW_FACE_PLAIN, 18}, {FW_FACE_PLAIN, 15}, {FW_FACE_BOLD, 17},
+                      {FW_FACE_BOLD, 13},  {FW_FACE_BOLD, 22},  {FW_FACE_BOLD, 34}};
+    add_font(*io.Fonts, desc, FW_FACE_MONO, 16 * desc->scale);
+    for (const auto &font : menu_fonts) {
+        if (desc->menu_scale > 0) {
+            add_font(*io.Fonts, desc, font.face, font.height * desc->menu_scale);
+        }
+    }
+    io.Fonts->Flags |= ImFontAtlasFlags_NoPowerOfTwoHeight;
     io.Fonts->Build();
     return gui;
 }
@@ -157,10 +168,8 @@ void fw_gui_begin_frame(fw_gui *gui, const fw_gui_input *input) {
     ImGuiIO &io = ImGui::GetIO();
     io.DisplaySize = ImVec2(input->width, input->height);
     io.DeltaTime = std::fmax(input->seconds, 1e-5f);
-    io.ConfigFlags = input->keys_move_focus ? ImGuiConfigFlags_NavEnableKeyboard : 0;
     io.MousePos = ImVec2(input->mouse_x, input->mouse_y);
     io.MouseDown[0] = input->mouse_down;
-    io.MouseWheel = input->wheel;
     io.KeyCtrl = input->ctrl;
     io.KeyShift = input->shift;
     std::memset(io.KeysDown, 0, sizeof io.KeysDown);
@@ -193,6 +202,15 @@ void fw_gui_fill(fw_rect area, fw_ui_color color, float rounding) {
     canvas()->AddRectFilled(corner(area), far_corner(area), color, rounding);
 }
 
+void fw_gui_outline(fw_rect area, fw_ui_color color, float rounding, float thickness) {
+    canvas()->AddRect(corner(area), far_corner(area), color, rounding, 0, thickness);
+}
+
+void fw_gui_arrow(float x, float y, float size, fw_ui_color color) {
+    canvas()->AddTriangleFilled(ImVec2(x - size / 2, y - size), ImVec2(x + size * 0.7f, y),
+                                ImVec2(x - size / 2, y + size), color);
+}
+
 void fw_gui_text(float x, float y, fw_gui_font font, fw_ui_color color, float wrap_width, const char *text) {
     const ImFont *face = ImGui::GetIO().Fonts->Fonts[font];
     canvas()->AddText(face, face->FontSize, ImVec2(x, y), color, text, nullptr, wrap_width);
@@ -200,6 +218,12 @@ void fw_gui_text(float x, float y, fw_gui_font font, fw_ui_color color, float wr
 
 fw_rect fw_gui_measure(const char *text, float wrap_width) {
     ImVec2 size = ImGui::CalcTextSize(text, nullptr, false, wrap_width);
+    return {0, 0, size.x, size.y};
+}
+
+fw_rect fw_gui_measure_in(fw_gui_font font, const char *text, float wrap_width) {
+    const ImFont *face = ImGui::GetIO().Fonts->Fonts[font];
+    ImVec2 size = face->CalcTextSizeA(face->FontSize, FLT_MAX, wrap_width, text);
     return {0, 0, size.x, size.y};
 }
 
@@ -219,9 +243,6 @@ void fw_gui_begin_panel(const char *name) {
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoSavedSettings);
     io.UserData = &io;
-    if (ImGui::IsWindowAppearing()) {
-        ImGui::GetCurrentContext()->NavDisableHighlight = false; // Or Enter would do nothing until an arrow key had
-    }
 }
 
 void fw_gui_end_panel(void) {
@@ -229,67 +250,15 @@ void fw_gui_end_panel(void) {
     ImGui::End();
 }
 
-bool fw_gui_button(fw_rect area, const char *label) {
-    ImGui::SetCursorScreenPos(corner(area));
-    return ImGui::Button(label, ImVec2(area.width, area.height));
-}
-
-bool fw_gui_checkbox(float x, float y, const char *label, bool *value) {
-    ImGui::SetCursorScreenPos(ImVec2(x, y));
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(0, std::floor(ImGui::GetFontSize() / 8)));
-    bool changed = ImGui::Checkbox(label, value);
-    ImGui::PopStyleVar();
-    return changed;
-}
-
-bool fw_gui_slider(fw_rect area, const char *name, float *value, float min, float max, bool whole) {
-    ImGui::SetCursorScreenPos(corner(area));
-    ImGui::SetNextItemWidth(area.width);
-    ImGui::PushID(name);
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(0, (area.height - ImGui::GetFontSize()) / 2));
-    // The format sets the step; the panel shows the value itself.
-    ImGui::PushStyleColor(ImGuiCol_Text, 0);
-    bool changed = ImGui::SliderFloat("", value, min, max, whole ? "%.0f" : "%.1f", ImGuiSliderFlags_NoInput);
-    ImGui::PopStyleColor();
-    ImGui::PopStyleVar();
-    ImGui::PopID();
-    return changed;
-}
-
-int fw_gui_list(fw_rect area, const char *const *rows, int count, int marked) {
-
-    ImGui::SetCursorScreenPos(corner(area));
-    ImGui::BeginChild("list", ImVec2(area.width, area.height), false, ImGuiWindowFlags_NavFlattened);
-    ImVec2 padding = ImGui::GetStyle().FramePadding;
-    float height = ImGui::GetFontSize() + padding.y;
-    int clicked = -1;
-    ImGuiListClipper visible;
-    for (visible.Begin(count, height); visible.Step();) {
-        for (int i = visible.DisplayStart; i < visible.DisplayEnd; i++) {
-            ImVec2 at = ImGui::GetCursorScreenPos();
-            ImGui::PushID(i);
-            clicked = ImGui::Selectable("", false, 0, ImVec2(0, height)) ? i : clicked;
-            ImGui::PopID();
-            fw_gui_text(at.x + padding.x, at.y + padding.y / 2, FW_FONT_BODY,
-                        i == marked ? FW_COLOR_ACCENT : FW_COLOR_TEXT, 0, rows[i]);
-        }
-    }
-    ImGui::EndChild();
-    return clicked;
-}
-
 bool fw_gui_command_line(fw_rect area, char *text, size_t size, const char *replacement) {
-    ImGui::SetCursorScreenPos(corner(area));
-    ImGui::SetNextItemWidth(area.width);
-    line_edit edit = {replacement, !ImGui::IsAnyItemActive() && !ImGui::IsMouseDown(0)};
-    if (edit.regains_focus) {
-        ImGui::SetKeyboardFocusHere();
-    }
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(0, std::floor((area.height - ImGui::GetFontSize()) / 2)));
-    ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
-    ImGui::PushStyleColor(ImGuiCol_NavHighlight, 0);
-    bool changed = ImGui::InputText("##line", text, size, ImGuiInputTextFlags_CallbackAlways, edit_line, &edit);
-    ImGui::PopStyleColor(2);
-    ImGui::PopStyleVar();
-    return changed && !replacement;
+    return show_field(area, "##line", text, size, replacement, 0) && !replacement;
+}
+
+void fw_gui_text_field(fw_rect area, const char *name, char *text, size_t size, bool is_secret) {
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[FW_FONT_MENU]);
+    ImGui::PushID(name);
+    show_field(area, "##field", text, size, nullptr,
+               ImGuiInputTextFlags_CallbackCharFilter | (is_secret ? ImGuiInputTextFlags_Password : 0));
+    ImGui::PopID();
+    ImGui::PopFont();
 }

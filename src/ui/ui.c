@@ -22,14 +22,13 @@ struct fw_ui {
     fw_convar *scale, *stream_overlay, *profile_overlay;
     bool console_open, menu_open;
     bool unsettled; // A panel has just opened or been clicked, and its widgets have yet to take the keyboard
-    bool reopened;  // The menu is to forget where its keyboard focus was
     fw_console_panel console;
-    fw_menu menu;
+    fw_menu *menu;
     fw_readouts readouts;
     fw_net_graph net_graph;
     fw_gui_input input;
     fw_gui *gui;
-    float gui_scale;
+    float gui_scale, menu_scale; // The latter is 0 until the menu is first opened
     fw_ui_painter *painter;
 };
 
@@ -51,6 +50,7 @@ fw_ui *fw_ui_create(fw_console *console) {
                                    .min = 0.5,
                                    .max = 3,
                                });
+    ui->menu = fw_menu_create(console);
     fw_readouts_add_convars(&ui->readouts, console);
     fw_net_graph_add_convar(&ui->net_graph, console);
     ui->profile_overlay = fw_profile_overlay_add_convar(console);
@@ -61,15 +61,14 @@ fw_ui *fw_ui_create(fw_console *console) {
 void fw_ui_destroy(fw_ui *ui) {
     if (ui) {
         fw_command_line_free(&ui->console.line);
-        fw_menu_free(&ui->menu);
+        fw_menu_destroy(ui->menu);
         fw_free(ui);
     }
 }
 
 void fw_ui_start(fw_ui *ui, const fw_ui_desc *desc) {
     ui->desc = *desc;
-    ui->menu.engine = desc->engine;
-    ui->menu.title = desc->title;
+    fw_menu_start(ui->menu, &(fw_menu_desc){desc->engine, desc->binds, desc->title, desc->devices});
 }
 
 void fw_ui_stop(fw_ui *ui) {
@@ -97,6 +96,7 @@ bool fw_ui_has_input(const fw_ui *ui) {
 }
 
 void fw_ui_show_console(fw_ui *ui, bool open) {
+    fw_menu_leave(ui->menu);
     ui->console_open = open;
     ui->input.mouse_down = false;
     ui->unsettled = true;
@@ -104,11 +104,23 @@ void fw_ui_show_console(fw_ui *ui, bool open) {
 
 void fw_ui_show_menu(fw_ui *ui, bool open) {
     if (open) {
-        fw_menu_find_maps(&ui->menu);
+        fw_menu_open(ui->menu, "");
+    } else {
+        fw_menu_leave(ui->menu);
     }
-    ui->menu_open = ui->reopened = open;
+    ui->menu_open = open;
     ui->input.mouse_down = false;
     ui->unsettled = true;
+}
+
+void fw_ui_show_page(fw_ui *ui, const char *page) {
+    fw_ui_show_console(ui, false);
+    ui->menu_open = true;
+    fw_menu_open(ui->menu, page);
+}
+
+fw_menu *fw_ui_menu(const fw_ui *ui) {
+    return ui->menu;
 }
 
 // It moves in steps, so that resizing the window seldom rebuilds the font.
@@ -118,28 +130,42 @@ static float wanted_scale(const fw_ui *ui) {
     return fminf(fmaxf(floorf(scale * 8) / 8, 0.5f), 6);
 }
 
-// Empty if the system has none of them.
-static fw_bytes read_font(void) {
-    static const char *const paths[] = {
-        "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf",
-        "/usr/share/fonts/dejavu-sans-mono-fonts/DejaVuSansMono.ttf",
-        "/usr/share/fonts/TTF/DejaVuSansMono.ttf",
-    };
-    for (size_t i = 0; i < FW_COUNT(paths); i++) {
+// Empty if the system does not have it.
+static fw_bytes read_font(const char *name) {
+    static const char *const folders[] = {"truetype/dejavu", "dejavu-sans-mono-fonts", "dejavu-sans-fonts", "TTF"};
+    for (size_t i = 0; i < FW_COUNT(folders); i++) {
+        char path[FW_OS_PATH_SIZE];
+        fw_format(path, sizeof path, "/usr/share/fonts/%s/%s.ttf", folders[i], name);
         fw_bytes font;
         fw_error error;
-        if (fw_os_read_file(paths[i], FONT_SIZE_LIMIT, &font, &error)) {
+        if (fw_os_read_file(path, FONT_SIZE_LIMIT, &font, &error)) {
             return font;
         }
     }
     return (fw_bytes){0};
 }
 
-// Lays out the panels and lets them act on the input. Only the last one of a frame, which has the scene, is painted.
+static fw_gui *create_gui(const fw_ui *ui) {
+    static const char *const names[FW_FACE_COUNT] = {"DejaVuSansMono", "DejaVuSans", "DejaVuSans-Bold"};
+    fw_gui_desc desc = {.scale = ui->gui_scale, .menu_scale = ui->menu_scale, .clipboard = ui->desc.clipboard};
+    fw_bytes files[FW_FACE_COUNT] = {0};
+    for (int i = 0; i < (ui->menu_scale > 0 ? FW_FACE_COUNT : 1); i++) {
+        files[i] = read_font(names[i]);
+        desc.faces[i].data = files[i].data;
+        desc.faces[i].size = files[i].size;
+    }
+    fw_gui *gui = fw_gui_create(&desc);
+    for (int i = 0; i < FW_FACE_COUNT; i++) {
+        fw_free(files[i].data);
+    }
+    return gui;
+}
+
+// Lays out the panels and lets them act on the input. Only the last pass of a frame, which has the scene and the
+// seconds, is painted.
 static void run_panels(fw_ui *ui, const fw_scene *scene, float seconds) {
     float scale = ui->gui_scale;
     ui->input.seconds = seconds;
-    ui->input.keys_move_focus = !ui->console_open;
     fw_gui_begin_frame(ui->gui, &ui->input);
     if (scene) {
         fw_readouts_show_labels(scene, ui->desc.renderer);
@@ -158,7 +184,7 @@ static void run_panels(fw_ui *ui, const fw_scene *scene, float seconds) {
     if (ui->console_open) {
         top = fw_console_panel_show(&ui->console, &ui->input, scale);
     } else if (ui->menu_open) {
-        fw_menu_choice choice = fw_menu_show(&ui->menu, &ui->input, scale);
+        fw_menu_outcome choice = fw_menu_show(ui->menu, &ui->input, ui->menu_scale, seconds > 0);
         if (choice == FW_MENU_CLOSE) {
             fw_ui_show_menu(ui, false);
         } else if (choice == FW_MENU_CONSOLE) {
@@ -174,23 +200,18 @@ static void run_panels(fw_ui *ui, const fw_scene *scene, float seconds) {
     fw_gui_end_frame();
     ui->input.key = FW_KEY_NONE;
     ui->input.text = NULL;
-    ui->input.wheel = 0;
     ui->input.ctrl = ui->input.shift = false;
 }
 
 static void prepare(fw_ui *ui) {
-    if (!ui->gui || ui->gui_scale != wanted_scale(ui)) {
+    float menu_scale =
+        ui->menu_open ? fw_menu_scale(ui->input.width, ui->input.height, fw_convar_float(ui->scale)) : ui->menu_scale;
+    if (!ui->gui || ui->gui_scale != wanted_scale(ui) || ui->menu_scale != menu_scale) {
         fw_ui_stop(ui);
-        fw_bytes font = read_font();
         ui->gui_scale = wanted_scale(ui);
-        ui->gui = fw_gui_create(font.data, font.size, ui->gui_scale, &ui->desc.clipboard);
-        fw_free(font.data);
+        ui->menu_scale = menu_scale;
+        ui->gui = create_gui(ui);
         ui->unsettled = true;
-    }
-    if (ui->reopened) {
-        ui->reopened = false;
-        fw_gui_begin_frame(ui->gui, &ui->input);
-        fw_gui_end_frame();
     }
     if (ui->unsettled) {
         ui->unsettled = false;
@@ -200,34 +221,25 @@ static void prepare(fw_ui *ui) {
     }
 }
 
-static fw_key menu_key(fw_key key) {
-    static const fw_key same_as[FW_KEY_COUNT] = {
-        [FW_KEY_ENTER] = FW_KEY_SPACE,      [FW_KEY_KP_ENTER] = FW_KEY_SPACE, [FW_KEY_A_BUTTON] = FW_KEY_SPACE,
-        [FW_KEY_UP] = FW_KEY_UPARROW,       [FW_KEY_DOWN] = FW_KEY_DOWNARROW, [FW_KEY_LEFT] = FW_KEY_LEFTARROW,
-        [FW_KEY_RIGHT] = FW_KEY_RIGHTARROW,
-    };
-    return same_as[key] ? same_as[key] : key;
-}
-
 void fw_ui_key(fw_ui *ui, fw_key key, bool ctrl, bool shift) {
     prepare(ui);
-    ui->input.key = ui->console_open ? key : menu_key(key);
+    ui->input.key = key;
     ui->input.ctrl = ctrl;
     ui->input.shift = shift;
-    if (!ui->console_open) {
-        ui->input.wheel = (float)((key == FW_KEY_MWHEELUP) - (key == FW_KEY_MWHEELDOWN));
-    } else if (fw_console_panel_key(&ui->console, &ui->input, &ui->desc.clipboard)) {
+    if (ui->console_open && fw_console_panel_key(&ui->console, &ui->input, &ui->desc.clipboard)) {
         ui->input.key = FW_KEY_NONE;
     }
     run_panels(ui, NULL, 0);
     run_panels(ui, NULL, 0); // The release
+    ui->unsettled |= !ui->console_open;
 }
 
 void fw_ui_text(fw_ui *ui, const char *text) {
-    if (ui->console_open) {
+    if (fw_ui_has_input(ui)) {
         prepare(ui);
         ui->input.text = text;
         run_panels(ui, NULL, 0);
+        ui->unsettled |= !ui->console_open;
     }
 }
 

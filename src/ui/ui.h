@@ -1,9 +1,9 @@
-// Everything drawn over the world: the console, the pause menu and the HUD. Nothing is built until it is first shown.
+// Everything drawn over the world: the console, the menu and the HUD. Nothing is built until it is first shown.
 #pragma once
 
 #include "engine/engine.h"
 #include "render/renderer.h"
-#include "ui/gui.h"
+#include "ui/menu.h"
 
 typedef struct fw_ui fw_ui;
 
@@ -16,6 +16,8 @@ typedef struct fw_ui_desc {
     const fw_renderer *renderer;
     const char *title; // Must last until fw_ui_stop()
     fw_clipboard clipboard;
+    fw_binds *binds;
+    fw_menu_devices devices;
 } fw_ui_desc;
 
 // Input and drawing belong between these two, with the OpenGL context current.
@@ -30,6 +32,9 @@ bool fw_ui_menu_is_open(const fw_ui *ui);
 bool fw_ui_has_input(const fw_ui *ui);
 void fw_ui_show_console(fw_ui *ui, bool open);
 void fw_ui_show_menu(fw_ui *ui, bool open);
+// Opens the menu at a page, in place of the console.
+void fw_ui_show_page(fw_ui *ui, const char *page);
+fw_menu *fw_ui_menu(const fw_ui *ui);
 
 // Each event takes effect at once, so none is lost or reordered however slow the frames are.
 // A press or a repeat of a key, a gamepad button or a wheel notch.

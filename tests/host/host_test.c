@@ -238,7 +238,7 @@ static void the_menu_opens_on_resume_and_works_without_a_mouse(void **state) {
     play(r);
     assert_false(fw_engine_is_paused(r->engine));
 
-    const SDL_Scancode to_quit[] = {SDL_SCANCODE_ESCAPE, SDL_SCANCODE_DOWN, SDL_SCANCODE_DOWN, SDL_SCANCODE_RETURN};
+    const SDL_Scancode to_quit[] = {SDL_SCANCODE_ESCAPE, SDL_SCANCODE_UP, SDL_SCANCODE_RETURN};
     for (size_t i = 0; i < FW_COUNT(to_quit); i++) {
         tap(to_quit[i]);
     }

@@ -12,6 +12,7 @@ typedef struct arena_client {
 fw_client_hooks arena_client_create(void);
 // From the game's `setup`, for convars.
 void arena_client_set_up(arena_client *self, fw_console *console);
+void arena_menu_set_up(fw_engine *engine);
 void arena_client_destroy(arena_client *self);
 
 // NULL until the server has sent it.
