@@ -38,12 +38,14 @@ typedef struct fw_menu_setting {
     const char *unit;              ///< Follows a slider's number. "%" also shows 1 as 100
     const char *zero_label;        ///< Stands for a slider's 0 or an empty text, such as "None"
     const fw_menu_choice *choices; ///< Up to 64, ended by a row of zeros
+    bool takes_places;             ///< It counts bots or the like, so the menu keeps `maxplayers` above it
 } fw_menu_setting;
 
 typedef struct fw_menu_command {
     const char *label;
-    const char *command; ///< Console text, such as "+zoom" or "impulse 1"
-    const char *group;   ///< The heading that it stands under. NULL: "Game"
+    const char *command;   ///< Console text, such as "+zoom" or "impulse 1"
+    const char *group;     ///< The heading that it stands under. NULL: "Game"
+    const char *only_with; ///< A convar. The row is left out while that is 0
 } fw_menu_command;
 
 bool fw_menu_add_setting(fw_engine *engine, const fw_menu_setting *setting);

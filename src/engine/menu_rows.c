@@ -84,7 +84,7 @@ static bool add_command(fw_engine *engine, fw_menu_commands *list, const fw_menu
         return false;
     }
     fw_menu_command copy = {keep(rows, row->label), keep(rows, row->command),
-                            keep(rows, row->group ? row->group : "Game")};
+                            keep(rows, row->group ? row->group : "Game"), keep(rows, row->only_with)};
     fw_array_push(list, FW_MEM_GENERAL, copy);
     return true;
 }

@@ -168,10 +168,12 @@ void fw_form_end_scrolling(fw_form *form) {
         column->scroll += (float)(notches * ROWS_PER_NOTCH) * row;
     }
     if (form->reveals_focus && form->focus_bottom > form->focus_top) {
-        // With a row to spare, which shows what comes next, or the heading.
+        // With a row to spare, which shows what comes next, or the heading. A jump ends in the middle.
         form->reveals_focus = false;
-        column->scroll += fmaxf(0, form->focus_bottom + row - view.y - view.height);
-        column->scroll -= fmaxf(0, view.y - form->focus_top + row);
+        float shift =
+            fmaxf(0, form->focus_bottom + row - view.y - view.height) - fmaxf(0, view.y - form->focus_top + row);
+        bool is_far = fabsf(shift) > 3 * row;
+        column->scroll += is_far ? floorf(form->focus_top - view.y - (view.height - row) / 2) : shift;
     }
     column->scroll = fw_clamp(column->scroll, 0, excess);
     if (excess > 0) {

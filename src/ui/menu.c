@@ -137,7 +137,7 @@ static bool show_games_buttons(fw_menu *menu) {
     bool was_pressed = false;
     for (uint32_t i = 0; i < buttons->count; i++) {
         const fw_menu_command *button = &buttons->items[i];
-        if (!fw_console_can_run(menu->console, button->command)) {
+        if (!fw_menu_offers(menu, button)) {
             continue;
         }
         if (strcmp(group, button->group) != 0) {

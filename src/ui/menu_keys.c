@@ -7,21 +7,21 @@ enum {
 };
 
 static const fw_menu_command engine_actions[] = {
-    {"Forward", "+forward", "Movement"},
-    {"Back", "+back", "Movement"},
-    {"Left", "+moveleft", "Movement"},
-    {"Right", "+moveright", "Movement"},
-    {"Jump", "+jump", "Movement"},
-    {"Duck", "+duck", "Movement"},
-    {"Change speed", "+speed", "Movement"},
-    {"Walk", "+walk", "Movement"},
-    {"Turn left", "+left", "Movement"},
-    {"Turn right", "+right", "Movement"},
-    {"Attack", "+attack", "Actions"},
-    {"Second attack", "+attack2", "Actions"},
-    {"Use", "+use", "Actions"},
-    {"Console", "toggleconsole", "Tools"},
-    {"Screenshot", "screenshot", "Tools"},
+    {"Forward", "+forward", .group = "Movement"},
+    {"Back", "+back", .group = "Movement"},
+    {"Left", "+moveleft", .group = "Movement"},
+    {"Right", "+moveright", .group = "Movement"},
+    {"Jump", "+jump", .group = "Movement"},
+    {"Duck", "+duck", .group = "Movement"},
+    {"Change speed", "+speed", .group = "Movement"},
+    {"Walk", "+walk", .group = "Movement"},
+    {"Turn left", "+left", .group = "Movement"},
+    {"Turn right", "+right", .group = "Movement"},
+    {"Attack", "+attack", .group = "Actions"},
+    {"Second attack", "+attack2", .group = "Actions"},
+    {"Use", "+use", .group = "Actions"},
+    {"Console", "toggleconsole", .group = "Tools"},
+    {"Screenshot", "screenshot", .group = "Tools"},
 };
 
 // The engine's come first. NULL past the last.
@@ -211,7 +211,7 @@ static void show_group(fw_menu *menu, const char *group) {
     bool has_heading = false;
     const fw_menu_command *action;
     for (size_t i = 0; (action = action_at(menu, i)); i++) {
-        if (fw_name_equal(action->group, group) && fw_console_can_run(menu->console, action->command)) {
+        if (fw_name_equal(action->group, group) && fw_menu_offers(menu, action)) {
             if (!has_heading) {
                 fw_heading(&menu->form, group);
             }

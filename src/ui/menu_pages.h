@@ -84,6 +84,7 @@ void fw_menu_show_settings(fw_menu *menu, const fw_menu_setting *settings, size_
 // The game's rows.
 void fw_menu_show_section(fw_menu *menu, fw_menu_section section);
 bool fw_menu_has_section(const fw_menu *menu, fw_menu_section section);
+bool fw_menu_offers(const fw_menu *menu, const fw_menu_command *command);
 void fw_menu_apply_draft(fw_menu *menu);
 
 // Each page is entered once, and then shown in an area of the panel.

@@ -129,3 +129,9 @@ bool fw_menu_has_section(const fw_menu *menu, fw_menu_section section) {
     }
     return false;
 }
+
+bool fw_menu_offers(const fw_menu *menu, const fw_menu_command *command) {
+    const fw_convar *condition = command->only_with ? fw_find_convar(menu->console, command->only_with) : NULL;
+    return (!command->only_with || (condition && fw_convar_bool(condition))) &&
+           fw_console_can_run(menu->console, command->command);
+}

@@ -5,7 +5,8 @@
 static const fw_menu_choice difficulties[] = {{"Easy", "0"}, {"Normal", "1"}, {"Hard", "2"}, {"Expert", "3"}, {0}};
 
 static const fw_menu_setting settings[] = {
-    {"Bots", "bot_quota", .section = FW_MENU_MATCH, .control = FW_MENU_SLIDER, .max = 16, .zero_label = "None"},
+    {"Bots", "bot_quota", .section = FW_MENU_MATCH, .control = FW_MENU_SLIDER, .max = 16, .takes_places = true,
+     .zero_label = "None"},
     {"Bot skill", "bot_difficulty", "How well the bots aim and react", FW_MENU_MATCH, FW_MENU_CHOICE,
      .choices = difficulties},
     {"Frag limit", "mp_fraglimit", "The score that wins the match", FW_MENU_MATCH, FW_MENU_SLIDER, .max = 100,
@@ -16,22 +17,22 @@ static const fw_menu_setting settings[] = {
 };
 
 static const fw_menu_command actions[] = {
-    {"Rifle", "impulse 1", "Weapons"},
-    {"Shotgun", "impulse 2", "Weapons"},
-    {"Rocket launcher", "impulse 3", "Weapons"},
-    {"Next weapon", "impulse 10", "Weapons"},
-    {"Previous weapon", "impulse 11", "Weapons"},
-    {"Scores", "+showscores", "Match"},
-    {"Chat", "messagemode", "Match"},
-    {"Team chat", "messagemode2", "Match"},
-    {"Restart the run", "run_restart", "Match"},
+    {"Rifle", "impulse 1", .group = "Weapons"},
+    {"Shotgun", "impulse 2", .group = "Weapons"},
+    {"Rocket launcher", "impulse 3", .group = "Weapons"},
+    {"Next weapon", "impulse 10", .group = "Weapons"},
+    {"Previous weapon", "impulse 11", .group = "Weapons"},
+    {"Scores", "+showscores", .group = "Match"},
+    {"Chat", "messagemode", .group = "Match"},
+    {"Team chat", "messagemode2", .group = "Match"},
+    {"Restart the run", "run_restart", .group = "Match"},
 };
 
 static const fw_menu_command buttons[] = {
-    {"Join the match", "jointeam auto", "Side"},
-    {"Join red", "jointeam red", "Side"},
-    {"Join blue", "jointeam blue", "Side"},
-    {"Spectate", "spectate", "Side"},
+    {"Join the match", "jointeam auto", .group = "Side"},
+    {"Join red", "jointeam red", "Side", .only_with = "mp_teamplay"},
+    {"Join blue", "jointeam blue", "Side", .only_with = "mp_teamplay"},
+    {"Spectate", "spectate", .group = "Side"},
 };
 
 void arena_menu_set_up(fw_engine *engine) {
