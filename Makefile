@@ -70,6 +70,7 @@ lint:
 	@scripts/sources | grep -v '\.h$$' | xargs -P $(JOBS) -n 4 clang-tidy -p $(BUILD) --quiet \
 		--extra-arg=-fno-caret-diagnostics $(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=75000)
 	@mypy --strict --cache-dir $(BUILD)/mypy content/tools tests/kit
+	@scripts/check-content
 
 format:
 	@scripts/sources | xargs clang-format -i

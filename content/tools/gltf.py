@@ -46,7 +46,7 @@ class Document:
         self.accessors: list[Json] = []
         self.numbers: dict[tuple[str, bytes], int] = {}
 
-    def add(self, rows: Sequence[Row], code: str = "f", has_bounds: bool = False) -> int:
+    def add(self, rows: Sequence[Row], code: str = "f", has_bounds: bool = False, is_normalized: bool = False) -> int:
         """The number of an accessor for the rows. `code` is the struct module's."""
         layout = f"<{len(rows[0])}{code}"
         packed = b"".join(struct.pack(layout, *row) for row in rows)
@@ -57,6 +57,8 @@ class Document:
             kind = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}[len(rows[0])]
             component = {"f": 5126, "H": 5123, "B": 5121}[code]
             self.accessors.append({"bufferView": number, "componentType": component, "count": len(rows), "type": kind})
+        if is_normalized:
+            self.accessors[number]["normalized"] = True
         if has_bounds:
             columns = list(zip(*struct.iter_unpack(layout, packed), strict=True))
             self.accessors[number] |= {"min": [min(c) for c in columns], "max": [max(c) for c in columns]}
@@ -74,7 +76,7 @@ class Document:
             "bufferViews": self.views,
             "buffers": [{"byteLength": len(self.data), "uri": data_uri("application/octet-stream", self.data)}],
         }
-        lines = [f'"{key}": {json.dumps(value, separators=(",", ":"))}' for key, value in document.items() if value != []]
+        lines = [f'"{key}": {json.dumps(part, separators=(",", ":"))}' for key, part in document.items() if part != []]
         path = Path(__file__).resolve().parent.parent / "models" / f"{name}.gltf"
         path.parent.mkdir(exist_ok=True)
         path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")

@@ -1,29 +1,17 @@
 #!/usr/bin/env python3
-"""Writes the built-in models, content/models/*.gltf. Shapes are given in map units: X forward, Y left, Z up."""
+"""Writes the built-in props to content/models. Shapes are given in map units: X forward, Y left, Z up."""
 
-import base64
-import json
 import math
-import struct
-import zlib
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
+
+from gltf import IMAGE_SIDE, Color, Document, Json, Painter, shade, y_up
 
 Point = tuple[float, float, float]
-Color = tuple[int, int, int]
 Vertex = tuple[Point, Point, tuple[float, float]]  # Place, normal, texture coordinates
 Polygon = list[Vertex]  # Anticlockwise from outside
-Painter = Callable[[int, int], Color]
 
-METRES_A_UNIT = 0.0254
-IMAGE_SIDE = 64
 ORANGE, BLUE, RED, GREEN = (222, 140, 58), (74, 122, 190), (196, 72, 62), (96, 164, 92)
 LIGHT, DARK = (214, 214, 208), (66, 68, 74)
-
-
-def shade(color: Color, factor: float) -> Color:
-    red, green, blue = (min(255, round(part * factor)) for part in color)
-    return red, green, blue
 
 
 def box(low: Point, high: Point, patch: tuple[float, float] = (0, 1)) -> Iterator[Polygon]:
@@ -105,87 +93,35 @@ def paint_door(x: int, y: int) -> Color:
     return GREEN if inset < 0 else shade(GREEN, 0.6 if inset == 0 else 0.85)
 
 
-def png(paint: Painter) -> bytes:
-    def chunk(kind: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    rows = b"".join(b"\0" + b"".join(bytes(paint(x, y)) for x in range(IMAGE_SIDE)) for y in range(IMAGE_SIDE))
-    header = struct.pack(">IIBBBBB", IMAGE_SIDE, IMAGE_SIDE, 8, 2, 0, 0, 0)
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows, 9)) + chunk(b"IEND", b"")
-
-
-def data_uri(kind: str, data: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
-
-
-def gltf(parts: dict[str, list[Polygon]], paint: Painter) -> str:
-    data = b""
-    views: list[dict[str, int]] = []
-    accessors: list[dict[str, object]] = []
-
-    def add(rows: list[tuple[float, ...]], code: str) -> int:
-        nonlocal data
-        packed = [struct.pack(f"<{len(row)}{code}", *row) for row in rows]
-        columns = list(zip(*(struct.unpack(f"<{len(rows[0])}{code}", row) for row in packed), strict=True))
-        views.append({"buffer": 0, "byteOffset": len(data), "byteLength": len(b"".join(packed))})
-        data += b"".join(packed) + bytes(-views[-1]["byteLength"] % 4)
-        accessors.append(
-            {
-                "bufferView": len(views) - 1,
-                "componentType": {"f": 5126, "H": 5123}[code],
-                "count": len(rows),
-                "type": ("SCALAR", "VEC2", "VEC3")[len(columns) - 1],
-                "min": [min(column) for column in columns],
-                "max": [max(column) for column in columns],
-            }
-        )
-        return len(accessors) - 1
-
-    def y_up(point: Point, unit: float) -> tuple[float, ...]:
-        return tuple(round(point[axis] * unit, 6) + 0.0 for axis in (1, 2, 0))
-
-    meshes = []
+def save(name: str, parts: dict[str, list[Polygon]], paint: Painter) -> None:
+    document, meshes = Document(), []
     for polygons in parts.values():
         numbers = {vertex: 0 for polygon in polygons for vertex in polygon}
         numbers = {vertex: number for number, vertex in enumerate(numbers)}
         fans = [(p[0], p[i], p[i + 1]) for p in polygons for i in range(1, len(p) - 1)]
         attributes = {
-            "POSITION": add([y_up(place, METRES_A_UNIT) for place, _, _ in numbers], "f"),
-            "NORMAL": add([y_up(normal, 1) for _, normal, _ in numbers], "f"),
-            "TEXCOORD_0": add([uv for _, _, uv in numbers], "f"),
+            "POSITION": document.add([y_up(place) for place, _, _ in numbers], has_bounds=True),
+            "NORMAL": document.add([y_up(normal, 1) for _, normal, _ in numbers]),
+            "TEXCOORD_0": document.add([uv for _, _, uv in numbers]),
         }
-        indices = add([(numbers[vertex],) for fan in fans for vertex in fan], "H")
+        indices = document.add([(numbers[vertex],) for fan in fans for vertex in fan], "H")
         meshes.append({"primitives": [{"attributes": attributes, "indices": indices, "material": 0}]})
-    document = {
-        "asset": {"version": "2.0", "generator": "content/tools/make_models.py"},
-        "scene": 0,
-        "scenes": [{"nodes": list(range(len(parts)))}],
-        "nodes": [{"name": name, "mesh": index} for index, name in enumerate(parts)],
+    contents: Json = {
+        "nodes": [{"name": part, "mesh": index} for index, part in enumerate(parts)],
         "meshes": meshes,
         "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 0}}],
-        "textures": [{"source": 0}],
-        "images": [{"uri": data_uri("image/png", png(paint))}],
-        "accessors": accessors,
-        "bufferViews": views,
-        "buffers": [{"byteLength": len(data), "uri": data_uri("application/octet-stream", data)}],
     }
-    return "{\n" + ",\n".join(f'"{key}": {json.dumps(value)}' for key, value in document.items()) + "\n}\n"
+    document.save(name, list(range(len(parts))), contents, paint)
 
 
 def main() -> None:
     # As in Source, a door's origin is on its hinge at half its height, and its leaf runs along +Y.
     leaf = list(box((-1, 0, -54), (1, 48, 54)))
     handle = list(box((-4, 40, -10), (4, 44, -7), patch=(0.01, 0.02)))
-    models = {
-        "crate": gltf({"crate": list(box((-16, -16, -16), (16, 16, 16)))}, paint_crate),
-        "barrel": gltf({"barrel": list(barrel(14, 22, 16))}, paint_barrel),
-        "ball": gltf({"ball": list(ball(12, 16)), "UCX_ball": list(geodesic_faces(12))}, paint_ball),
-        "door": gltf({"door": leaf + handle, "UCX_door": leaf}, paint_door),
-    }
-    folder = Path(__file__).resolve().parent.parent / "models"
-    folder.mkdir(exist_ok=True)
-    for name, text in models.items():
-        (folder / f"{name}.gltf").write_text(text, encoding="utf-8")
+    save("crate", {"crate": list(box((-16, -16, -16), (16, 16, 16)))}, paint_crate)
+    save("barrel", {"barrel": list(barrel(14, 22, 16))}, paint_barrel)
+    save("ball", {"ball": list(ball(12, 16)), "UCX_ball": list(geodesic_faces(12))}, paint_ball)
+    save("door", {"door": leaf + handle, "UCX_door": leaf}, paint_door)
 
 
 if __name__ == "__main__":

@@ -18,8 +18,9 @@ def add_head(rig: Rig) -> None:
 
     dome = [(68.8, 0, 5.5, 5), (70.6, -0.2, 4.5, 4.1), (71.5, -0.4, 2.8, 2.6)]
     add(Paint.SHELL, column((60.4, 1.2, 3.2, 2.8), (62.6, 0.3, 5.2, 4.7), *dome, cut=0.55))
-    add(Paint.RUBBER, column((63.1, 2.9, 2.7, 3.5), (64.1, 2.9, 3.3, 4.5), (68.4, 2.8, 3.3, 4.6), cut=0.62))
-    add(Paint.VISOR_GLOW, column((65.2, 3.5, 2.9, 3.7), (65.8, 3.5, 3, 4.1), (67.5, 3.5, 3, 4.2), cut=0.66))
+    face = [(62.9, 3.1, 2.5, 3.3), (64, 3.1, 3.1, 4.5), (68.1, 3.1, 3.1, 4.6), (68.9, 2.8, 2.8, 4.2)]
+    add(Paint.RUBBER, column(*face, cut=0.5))
+    add(Paint.VISOR_GLOW, column((65, 3.6, 2.8, 4.1), (65.5, 3.6, 2.8, 4.7), (67.5, 3.6, 2.8, 4.8), cut=0.55))
     crest = [(5.9, 68.5), (4.7, 71), (2.6, 72), (-3.4, 72), (-5.3, 70.7), (-6.1, 68), (-5.6, 63), (0, 66)]
     add(Paint.TEAM, slab(crest, 1.9, 0.4))
     add(Paint.TEAM, *lathe((4, 2.7), (5.4, 2.5), (5.9, 1.7)).turned(angles(0, 90)).at(-1, 0, 65.8).pair())
@@ -31,11 +32,13 @@ def add_trunk(rig: Rig) -> None:
         rig.add(paint, *solids, joint="chest")
 
     add(Paint.SHELL, column((44, 0, 3.8, 5), (48, 0.2, 5.2, 7.4), (56, 0, 5.2, 8.8), (58.6, -0.4, 3.6, 6.4), cut=0.5))
-    add(Paint.TEAM, column((47, 2.6, 2.6, 2.8), (51, 2.8, 3.7, 7), (55.6, 2.6, 3.7, 7.8), (58.2, 1.6, 2.6, 5.4), cut=0.6))
+    bib = [(47, 2.6, 2.6, 2.8), (51, 2.8, 3.7, 7), (55.6, 2.6, 3.7, 7.8), (58.2, 1.6, 2.6, 5.4)]
+    add(Paint.TEAM, column(*bib, cut=0.6))
     add(Paint.GRAPHITE, lathe((5, 2.5), (6.8, 2.1), sides=6).at(z=53.8), axle(10, 2.3).at(z=54.5))
     add(Paint.VISOR_GLOW, rod(6, 7, 1.2, sides=6).at(z=53.8))
     add(Paint.RUBBER, column((58, -0.2, 3, 3.4), (59.6, 0, 2, 2), (62, 0, 2, 2), cut=0.58))
-    add(Paint.TEAM, column((45.5, -4.6, 1.4, 3), (48, -5.2, 2.4, 5.2), (56, -5.2, 2.6, 6.4), (58.4, -4.4, 1.6, 4.8), cut=0.6))
+    pack = [(45.5, -4.6, 1.4, 3), (48, -5.2, 2.4, 5.2), (56, -5.2, 2.6, 6.4), (58.4, -4.4, 1.6, 4.8)]
+    add(Paint.TEAM, column(*pack, cut=0.6))
     add(Paint.GRAPHITE, block((-8.2, -7), 2, (48.5, 55.8)))
     add(Paint.VISOR_GLOW, *(block((-8.4, -8), 1.3, (z, z + 0.8)) for z in (50, 51.8, 53.6)))
     waist = [(37, 0, 3.2, 4.2), (40.6, 0, 2.8, 3.6), (41, 0, 3.6, 4.5), (46, 0, 3.4, 4.6)]
@@ -68,9 +71,9 @@ def add_leg(rig: Rig, side: int) -> None:
 
 def add_arm(rig: Rig, side: int) -> None:
     limb = ARMS[side]
-    pad = column((-5, 0, 2.7, 2.6), (-3.6, 0, 3.7, 3.4), (1.4, 0, 3.9, 3.6), (3.6, 0, 2.2, 2), cut=0.58).at(y=0.4 * side)
+    pad = column((-5, 0, 2.7, 2.6), (-3.6, 0, 3.7, 3.4), (1.4, 0, 3.9, 3.6), (3.6, 0, 2.2, 2), cut=0.58)
     upper = column((-10.5, 0, 1.7, 1.7), (-4, 0, 2.2, 2.2), cut=0.58)
-    add_bone(rig, limb, 0, (Paint.TEAM, pad), (Paint.GRAPHITE, upper))
+    add_bone(rig, limb, 0, (Paint.TEAM, pad.at(y=0.4 * side)), (Paint.GRAPHITE, upper))
     forearm = column((-10.6, 0, 1.8, 1.8), (-4, 0.3, 2.8, 2.6), (-1.2, 0.2, 2.2, 2.2), cut=0.55)
     add_bone(rig, limb, 1, (Paint.SHELL, forearm), (Paint.RUBBER, axle(2.2, 2)))
     if side > 0:

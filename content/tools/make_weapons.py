@@ -97,7 +97,8 @@ def shotgun() -> Rig:
     rig.add(Paint.GRAPHITE, slab(body, 1.5, 0.4))
     rig.add(Paint.RUBBER, beam((-6.5, 2.3, 1.3, 0.9), (-6.1, 2.3, 1.8, 1.4), (-5.3, 2.4, 1.9, 1.55)))
     hood = [(-4.2, 4.1, 0.6, 1.2), (-1.6, 5, 1.3, 2), (4.6, 5, 1.3, 2.1)]
-    rig.add(Paint.SHELL, beam(*hood, cut=0.48), beam((4.85, 5, 1.3, 2.1), (7, 5, 1.3, 2.3), (8, 4.9, 1.1, 2.2), cut=0.48))
+    collar = [(4.85, 5, 1.3, 2.1), (7, 5, 1.3, 2.3), (8, 4.9, 1.1, 2.2)]
+    rig.add(Paint.SHELL, beam(*hood, cut=0.48), beam(*collar, cut=0.48))
     rig.add(Paint.YELLOW, slab([(-3.9, 4.6), (-3.9, 4.95), (-1.6, 6.36), (4.6, 6.36), (4.6, 5)], 0.5))
     rig.add(Paint.GRAPHITE, *slab([(5.2, 6.2), (5.7, 7.1), (6.5, 7.1), (6.8, 6.2)], 0.22).at(y=0.62).pair())
     rig.add(Paint.YELLOW_GLOW, *block((5.5, 5.9), 0.13, (6.7, 7)).at(y=0.62).pair())
@@ -110,7 +111,8 @@ def shotgun() -> Rig:
     rig.add(Paint.RUBBER, block((-1.3, 4.2), 0.72, (2.7, 3.6)).at(y=2.17))
 
     rig.add(Paint.STEEL, *rod(7, 21, 0.98, sides=10).at(0, 1.05, 4.7).pair(), rod(7, 19.6, 0.75).at(z=2.6))
-    rig.add(Paint.GRAPHITE, block((7.5, 20), 0.42, (5, 6)), beam((13.6, 4.7, 1.15, 2.2), (14.4, 4.7, 1.15, 2.2), cut=0.49))
+    band = [(13.6, 4.7, 1.15, 2.2), (14.4, 4.7, 1.15, 2.2)]
+    rig.add(Paint.GRAPHITE, block((7.5, 20), 0.42, (5, 6)), beam(*band, cut=0.49))
     rig.add(Paint.YELLOW_GLOW, *(block((9 + 1.5 * i, 9.8 + 1.5 * i), 0.16, (5.9, 6.04)) for i in range(7)))
     rig.add(Paint.SHELL, beam((18.6, 4.6, 1.1, 2), (19.4, 4.2, 1.95, 2.45), (21.8, 4.5, 1.65, 2.45), cut=0.48))
     mouth = lathe((21.7, 1.1), (23, 1.05), (23, 0.75), (21.9, 0.7), is_hoop=True)
@@ -149,9 +151,11 @@ def launcher() -> Rig:
     add(Paint.GRAPHITE, rod(1.7, 6.7, 2.5, 0.3, sides=12), joint="drum")
     add(Paint.STEEL, *rod(2, 5, 0.9, sides=6).at(z=2.2).around(6, first=30), joint="drum")
     add(Paint.ORANGE, *lathe((5, 0.9), (5.8, 0.8), (6.6, 0.3), sides=6).at(z=2.2).around(6, first=30), joint="drum")
-    add(Paint.SHELL, lathe((7, 2.4), (7.5, 2.85), (11.4, 2.85), sides=12), lathe((11.6, 2.85), (15, 2.85), (16.6, 2.2), sides=12))
-    add(Paint.RUBBER, *block((8.3, 14.4), 0.5, (2.5, 2.8)).around(4, first=60)[::3], block((8.3, 14.4), 0.5, (2.5, 2.8)).turned(angles(roll=-60)))
-    add(Paint.ORANGE_GLOW, *(s for i in range(4) for s in block((8.7 + 1.4 * i, 9.7 + 1.4 * i), 0.24, (2.6, 2.85)).turned(angles(roll=60)).pair()))
+    add(Paint.SHELL, lathe((7, 2.4), (7.5, 2.85), (14.2, 2.85), sides=12))
+    add(Paint.SHELL, lathe((14.4, 2.85), (15.4, 2.85), (16.6, 2.2), sides=12))
+    add(Paint.RUBBER, *block((8.1, 13.6), 0.5, (2.5, 2.8)).turned(angles(roll=60)).pair())
+    for x in (8.5, 9.8, 11.1, 12.4):
+        add(Paint.ORANGE_GLOW, *block((x, x + 0.8), 0.24, (2.6, 2.85)).turned(angles(roll=60)).pair())
     add(Paint.ORANGE_GLOW, rod(17, 17.4, 2.05, sides=12))
     flare = lathe((18, 1.8), (19.4, 2.9), (22.8, 3.1), (23.5, 2.7), (23.5, 2.2), (19, 1.6), sides=12, is_hoop=True)
     add(Paint.GRAPHITE, flare, joint="barrel")
@@ -166,7 +170,8 @@ def launcher() -> Rig:
     def fire(time: float) -> Pose:
         # The drum starts one chamber back, which looks the same, so that it ends at rest.
         drum = Move(angles(roll=eased(time, (0.35, -60), (0.68, 5), (0.8, 0))))
-        return {"root": kick(time), "drum": drum, "barrel": Move(shift=Vec(eased(time, (0, 0), (0.07, -1.6), (0.5, 0))))}
+        barrel = Move(shift=Vec(eased(time, (0, 0), (0.07, -1.6), (0.5, 0))))
+        return {"root": kick(time), "drum": drum, "barrel": barrel}
 
     rig.clip("fire", 0.75, 28, fire)
     return rig

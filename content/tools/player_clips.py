@@ -18,7 +18,7 @@ class Gait:
     lift: float
 
 
-RUN, CREEP = Gait(200, 0.2, 14), Gait(60, 0.4, 3.5)
+RUN, CREEP = Gait(200, 0.2, 12), Gait(60, 0.4, 3.5)
 
 
 def trunk(shift: Vec, hips: Turn, spine: Turn, chest: Turn, gun: Turn = Turn(), head: Turn = Turn()) -> Pose:
@@ -45,7 +45,7 @@ def stride(gait: Gait, phase: float) -> tuple[float, float, float]:
     if phase <= gait.contact:
         return half - gait.distance * phase, 0, 0
     swing = (phase - gait.contact) / (1 - gait.contact)
-    ahead = eased(swing, (0, -half), (0.88, 1.12 * half), (1, half))
+    ahead = eased(swing, (0, -half), (0.1, -1.12 * half), (0.88, 1.15 * half), (1, half))
     return ahead, gait.lift * math.sin(math.pi * swing**0.8), swing
 
 
@@ -67,9 +67,9 @@ def run(rig: Rig, heading: float, time: float) -> Pose:
     lean = partial(angles, roll=-6 * way.y)
     shift = Vec(-1.5 * way.x, 0.5 * wave(time + 0.15), -4.2 + 1.5 * bounce)
     hips = angles(5 + 5 * way.x, yaw + twist, 3 * wave(time + 0.15))
-    chest = lean(4 + 8 * way.x - 1.5 * bounce, -0.45 * twist)
+    chest = lean(5 + 11 * way.x - 1.5 * bounce, -0.45 * twist)
     gun = angles(1.5 * wave(2 * time - 0.1), -0.15 * twist, -4 * way.y)
-    pose = trunk(shift, hips, lean(3 + 7 * way.x, 0.15 * yaw), chest, gun, angles(2 - bounce))
+    pose = trunk(shift, hips, lean(4 + 10 * way.x, 0.15 * yaw), chest, gun, angles(2 - bounce))
     backwards = max(-way.x, 0)
     for side in (1, -1):
         phase = (time + (side < 0) / 2) % 1
@@ -124,11 +124,11 @@ def death(rig: Rig, time: float) -> Pose:
     fall = min(time / 0.58, 1) ** 2.2
     bounce = eased(time, (0.58, 0), (0.68, 1), (0.8, 0))
     jolt = eased(time, (0, 0), (0.1, 1), (0.4, -0.8), (0.58, 0))
-    shift = Vec(eased(time, (0, 0), (0.62, -10)), 0, -1 - 30 * fall + 2 * bounce)
+    shift = Vec(eased(time, (0, 0), (0.62, -10)), 0, -1 - 28.5 * fall + 2 * bounce)
     pitch = -eased(time, (0, 0), (0.62, 86))
     chest = angles(pitch - 16 * jolt + 7 * bounce)
     slump = eased(time, (0.5, 0), (0.95, 1))
-    gun = chest @ angles(eased(time, (0, 0), (0.35, -35), (0.6, 10), (0.85, 52)))
+    gun = chest @ angles(eased(time, (0, 0), (0.35, -35), (0.6, 10), (0.85, 30)))
     head = chest @ angles(-14 * jolt + 14 * bounce, 40 * slump)
     pose = trunk(shift, angles(pitch), angles(pitch - 8 * jolt), chest, gun, head)
     for side, reach in ((1, 11), (-1, 20)):
@@ -140,7 +140,9 @@ def death(rig: Rig, time: float) -> Pose:
 
 
 def aim(pitch: float, time: float) -> Pose:
-    return {joint: Move(angles(part * pitch)) for joint, part in (("chest", 0.36), ("shoulders", 0.64), ("head", 0.4))}
+    bow = 0.5 if pitch > 0 else 0.36  # Enough for the gun to clear the legs
+    parts = ("chest", bow), ("shoulders", 1 - bow), ("head", 0.8 - bow)
+    return {joint: Move(angles(part * pitch)) for joint, part in parts}
 
 
 def fire(rig: Rig, time: float) -> Pose:

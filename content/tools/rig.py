@@ -1,16 +1,16 @@
 """A model of painted solids on a tree of joints, with its clips.
 
 Paints are the columns of one small image, which darken downwards. Texture coordinates thus give each solid a
-gradient, and its chamfers a highlight, with one material for all. The files have no normals, which in glTF means flat
-shading.
+gradient, and its chamfers a highlight, with one material for all. Faces share no vertices, so their normals
+are left for the reader to work out.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 
 from gltf import IMAGE_SIDE, Color, Document, Json, Row, shade, y_up
-from solids import Solid
+from solids import Solid, exposed_faces
 from vectors import Turn, Vec
 
 COLUMN_WIDTH = 4
@@ -52,7 +52,7 @@ def material(name: str) -> Json:
     if not name.endswith("_glow"):
         return {"name": name, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 0}}
     linear = [round((part / 255) ** 2.2, 4) for part in Paint[name.upper()].value]
-    surface = {"baseColorFactor": [*linear, 1], "metallicFactor": 0}
+    surface = {"baseColorFactor": [0, 0, 0, 1], "metallicFactor": 0}
     return {"name": name, "pbrMetallicRoughness": surface, "emissiveFactor": linear}
 
 
@@ -73,7 +73,6 @@ class Rig:
     """At rest no joint is turned. Joints and solids are given in the model's frame."""
 
     is_skinned: bool = False  # Else each joint carries a mesh of its own
-    has_highlights: bool = True  # They cost vertices
     places: dict[str, Vec] = field(default_factory=lambda: {"root": Vec()})
     parents: dict[str, str] = field(default_factory=dict)
     pieces: list[Piece] = field(default_factory=list)
@@ -98,27 +97,34 @@ class Rig:
         move = pose.get(joint, Move())
         return turn @ move.turn, place + turn(self.offset(joint) + move.shift)
 
+    def visible_pieces(self) -> Iterator[Piece]:
+        for joint in self.places:
+            own = [piece for piece in self.pieces if piece[0] == joint]
+            for (_, paint, _), faces in zip(own, exposed_faces([solid for _, _, solid in own])):
+                if faces:
+                    yield joint, paint, Solid(faces)
+
     def primitive(self, document: Document, pieces: list[Piece], origin: Vec) -> Json:
-        numbers: dict[tuple[Row, Row, int], int] = {}
+        vertices: list[tuple[Row, Row, int]] = []
         indices: list[Row] = []
         is_textured = not pieces[0][1].material().endswith("_glow")
         for joint, paint, solid in pieces:
             heights = [corner.z for face in solid.faces for corner in face.corners]
             top, span = max(heights), max(max(heights) - min(heights), 1.5)
             for face in solid.faces:
-                is_lit = face.is_chamfer and self.has_highlights and is_textured
-                highlight = (0.4 if max(paint.value) < 128 else 0.1) * is_lit
-                for corner in (corner for triangle in face.triangles() for corner in triangle):
+                highlight = (0.4 if max(paint.value) < 128 else 0.1) * face.is_chamfer
+                numbers = {corner: len(vertices) + i for i, corner in enumerate(face.corners)}
+                indices += [(numbers[corner],) for triangle in face.triangles() for corner in triangle]
+                for corner in face.corners:
                     uv = palette_place(paint, 1 + highlight - 0.22 * (top - corner.z) / span)
-                    vertex = y_up(corner - origin), uv, list(self.places).index(joint)
-                    indices.append((numbers.setdefault(vertex, len(numbers)),))
-        attributes = {"POSITION": document.add([place for place, _, _ in numbers], has_bounds=True)}
+                    vertices.append((y_up(corner - origin), uv, list(self.places).index(joint)))
+        attributes = {"POSITION": document.add([place for place, _, _ in vertices], has_bounds=True)}
         if is_textured:
-            attributes["TEXCOORD_0"] = document.add([uv for _, uv, _ in numbers])
+            attributes["TEXCOORD_0"] = document.add([uv for _, uv, _ in vertices])
         if self.is_skinned:
-            attributes["JOINTS_0"] = document.add([(joint, 0, 0, 0) for _, _, joint in numbers], "B")
-            attributes["WEIGHTS_0"] = document.add([(1, 0, 0, 0)] * len(numbers))
-        return {"attributes": attributes, "indices": document.add(indices, "H")}
+            attributes["JOINTS_0"] = document.add([(joint, 0, 0, 0) for _, _, joint in vertices], "B")
+            attributes["WEIGHTS_0"] = document.add([(255, 0, 0, 0)] * len(vertices), "B", is_normalized=True)
+        return {"attributes": attributes, "indices": document.add(indices, "H" if len(vertices) > 255 else "B")}
 
     def animation(self, document: Document, name: str) -> Json:
         """What any clip moves is keyed in all of them, so that each replaces the others whole."""
@@ -141,8 +147,8 @@ class Rig:
         return {"name": name, "samplers": samplers, "channels": channels}
 
     def save(self, name: str) -> None:
-        document, joints = Document(), list(self.places)
-        materials = list(dict.fromkeys(paint.material() for _, paint, _ in self.pieces))
+        document, joints, visible = Document(), list(self.places), list(self.visible_pieces())
+        materials = list(dict.fromkeys(paint.material() for _, paint, _ in visible))
         meshes: list[Json] = []
 
         def mesh(pieces: list[Piece], origin: Vec) -> int:
@@ -155,13 +161,13 @@ class Rig:
         for joint, node in zip(joints, nodes):
             if children := [joints.index(child) for child, parent in self.parents.items() if parent == joint]:
                 node["children"] = children
-            if not self.is_skinned and (own := [piece for piece in self.pieces if piece[0] == joint]):
+            if not self.is_skinned and (own := [piece for piece in visible if piece[0] == joint]):
                 node["mesh"] = mesh(own, self.places[joint])
         skins = []
         if self.is_skinned:
             unbinds = [(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, *y_up(place * -1), 1) for place in self.places.values()]
             skins.append({"joints": list(range(len(joints))), "inverseBindMatrices": document.add(unbinds)})
-            nodes.append({"name": name, "mesh": mesh(self.pieces, Vec()), "skin": 0})
+            nodes.append({"name": name, "mesh": mesh(visible, Vec()), "skin": 0})
         parts: Json = {"nodes": nodes, "meshes": meshes, "skins": skins, "materials": [material(m) for m in materials]}
         parts["animations"] = [self.animation(document, clip) for clip in self.clips]
         document.save(name, [0, len(joints)] if self.is_skinned else [0], parts, paint_palette)

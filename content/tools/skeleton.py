@@ -55,7 +55,7 @@ ARMS = {side: arm(name) for name, side in SIDES.items()}
 
 
 def skeleton() -> Rig:
-    rig = Rig(is_skinned=True, has_highlights=False)
+    rig = Rig(is_skinned=True)
     rig.joint("hips", "root", Vec(0, 0, 36))
     rig.joint("spine", "hips", Vec(0, 0, 39))
     rig.joint("chest", "spine", Vec(0, 0, 45))

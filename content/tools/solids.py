@@ -59,6 +59,23 @@ class Solid:
         return [self.turned(about(axis, first + 360 * i / count)) for i in range(count)]
 
 
+def exposed_faces(solids: Sequence[Solid]) -> list[list[Face]]:
+    """For each solid, the faces that are not buried in another: behind every one of its planes."""
+
+    def planes_of(solid: Solid) -> list[tuple[Vec, float]]:
+        normals = [area_vector(face.corners).unit() for face in solid.faces]
+        return [(normal, min(map(normal.dot, face.corners)) + 1e-6) for normal, face in zip(normals, solid.faces)]
+
+    def is_within(face: Face, planes: list[tuple[Vec, float]]) -> bool:
+        return all(normal.dot(corner) < distance for corner in face.corners for normal, distance in planes)
+
+    hulls = [planes_of(solid) for solid in solids]
+    return [
+        [face for face in solid.faces if not any(is_within(face, hull) for hull in hulls if hull is not own)]
+        for solid, own in zip(solids, hulls)
+    ]
+
+
 def joined(rings: Sequence[list[Vec]], is_chamfer: Callable[[int, int], bool], is_hoop: bool = False) -> Solid:
     """A skin over rings of equal length. `is_chamfer` takes the number of a band and of a side."""
     faces = [] if is_hoop else [Face(rings[0][::-1]), Face(rings[-1])]

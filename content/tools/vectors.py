@@ -18,7 +18,7 @@ class Vec:
         return Vec(self.x + other.x, self.y + other.y, self.z + other.z)
 
     def __sub__(self, other: "Vec") -> "Vec":
-        return self + other * -1
+        return Vec(self.x - other.x, self.y - other.y, self.z - other.z)
 
     def __mul__(self, factor: float) -> "Vec":
         return Vec(self.x * factor, self.y * factor, self.z * factor)
