@@ -297,7 +297,7 @@ static const fw_class classes[] = {
     {
         .name = "target_print",
         .base = "q3_entity",
-        .help = "Emits `center_print` with its message, for a game to show.",
+        .help = "Shows its message on the screen, by the event `center_print`.",
         .size = sizeof(print),
         FW_FIELDS(print_fields),
     },

@@ -171,7 +171,7 @@ static const fw_field text_fields[] = {
     FW_INT(game_text, channel, .key = "channel", .initial = 1, .help = "It replaces earlier text on this channel"),
     FW_COLOR(game_text, color, .key = "color", .initial_text = "255 255 255", .help = "The text's colour"),
     FW_INT(game_text, effect, .key = "effect", .help = "0 fades, 1 flickers, 2 comes a letter at a time"),
-    FW_FLOAT(game_text, fade_in, .key = "fadein", .help = "Seconds to appear"),
+    FW_FLOAT(game_text, fade_in, .key = "fadein", .help = "Seconds to appear; with effect 2, for each letter"),
     FW_FLOAT(game_text, fade_out, .key = "fadeout", .help = "Seconds to vanish"),
     FW_FLOAT(game_text, hold_time, .key = "holdtime", .initial = 1.2, .help = "Seconds between those"),
     FW_FLOAT(game_text, letter_time, .key = "fxtime", .help = "Seconds that a new letter glows, with effect 2"),

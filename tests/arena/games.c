@@ -19,12 +19,13 @@ int arena_stop(void **state) {
     return 0;
 }
 
-void arena_play(const char *map, const char *commands) {
+fw_engine *arena_play(const char *map, const char *commands) {
     char text[512];
     fw_format(text, sizeof text, "maxplayers 8; %s", commands);
     arena_stop(NULL);
-    play_start(&(play_desc){map, .commands = text, .game = new_game()});
+    fw_engine *engine = play_start(&(play_desc){map, .commands = text, .game = new_game()});
     play_ticks(2);
+    return engine;
 }
 
 void arena_serve(const char *map, const char *commands) {

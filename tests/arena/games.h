@@ -8,7 +8,7 @@
 #define ARENA_FLOOR WORLD(FLOOR_BOX) ENTITY("info_player_deathmatch", KEY("origin", "0 0 0"))
 
 // These stop what an earlier test left.
-void arena_play(const char *map, const char *commands);
+fw_engine *arena_play(const char *map, const char *commands);
 void arena_serve(const char *map, const char *commands);
 match_node *arena_join(const char *name, int round_trip_ms);
 // For the end of a group of tests.

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "flywheel/game.h"
+#include "flywheel/hud.h"
+#include "formats/image.h"
 #include "host/host.h"
 #include "support/support.h"
 
@@ -288,6 +290,87 @@ static void a_screenshot_between_map_and_quit_shows_the_new_map(void **state) {
     fw_free(after.data);
 }
 
+static void the_chat_line_takes_every_key_and_the_game_goes_on(void **state) {
+    const rig *r = *state;
+    run(r, "sv_pause_on_menu 1; bind y messagemode");
+    hold_forward_and_attack(r);
+    for (int i = 0; i < 2; i++) {
+        key_down(SDL_SCANCODE_Y, i > 0);
+        type("y");
+    }
+    key_up(SDL_SCANCODE_Y);
+    tap(SDL_SCANCODE_X);
+    assert_next_command_is_empty(r);
+    tap(SDL_SCANCODE_G);
+    key_down(SDL_SCANCODE_GRAVE, false);
+    type("`\"; quit é€ word");
+    send((SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = {SDL_SCANCODE_BACKSPACE, .mod = KMOD_LCTRL}}});
+    tap(SDL_SCANCODE_LEFT);
+    tap(SDL_SCANCODE_BACKSPACE);
+    tap(SDL_SCANCODE_END);
+    SDL_SetClipboardText("a\nb");
+    send((SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = {SDL_SCANCODE_V, 'v', KMOD_LCTRL, 0}}});
+    tap(SDL_SCANCODE_HOME);
+    tap(SDL_SCANCODE_RIGHT);
+    tap(SDL_SCANCODE_DELETE);
+    type("'\"");
+    tap(SDL_SCANCODE_RETURN);
+    assert_string_equal(play(r), "Console: `'\"; quit é a b\n");
+
+    run(r, "messagemode2");
+    type("dropped");
+    tap(SDL_SCANCODE_ESCAPE);
+    tap(SDL_SCANCODE_X);
+    assert_string_equal(play(r), "down\nup\n");
+
+    run(r, "messagemode");
+    for (int i = 0; i < 100; i++) {
+        type("é€");
+    }
+    play(r);
+    tap(SDL_SCANCODE_RETURN);
+    assert_int_equal(count_occurrences(play(r), "é€"), 51);
+}
+
+static void draw_shapes(fw_client *client, fw_hud *hud) {
+    (void)client;
+    const fw_color white = {255, 255, 255, 255}, black = {0, 0, 0, 255};
+    fw_hud_hide_crosshair(hud);
+    fw_hud_fill(hud, (fw_hud_box){0, 0, 960, 720}, black, 0);
+    fw_hud_fill(hud, (fw_hud_box){30, 30, 120, 120}, white, 60);
+    fw_hud_fill(hud, (fw_hud_box){180, 30, 60, 60}, (fw_color){255, 255, 255, 128}, 0);
+    fw_hud_line(hud, 300, 30, 390, 120, 12, white);
+    fw_hud_arc(hud, 600, 120, 60, 45, 135, 12, white);
+    fw_hud_gradient(hud, (fw_hud_box){0, 300, 60, 300}, black, white, true);
+    fw_hud_text(hud, 300, 300, &(fw_text_style){.size = 120}, "█");
+    fw_hud_image(hud, "grey", (fw_hud_box){600, 300, 60, 60}, white);
+    assert_string_equal(fw_hud_key_for(hud, "+forward"), "w");
+    assert_null(fw_hud_key_for(hud, "+forw"));
+}
+
+static void the_hud_is_drawn_with_soft_edges(void **state) {
+    rig *r = *state;
+    fw_bytes png = fw_encode_png((const uint8_t[]){90, 90, 90}, 1, 1);
+    write_file(r->folder, "grey.png", png.data, png.size);
+    fw_free(png.data);
+    r->game.client.hud_draw = draw_shapes;
+    run(r, "screenshot hud.png");
+    png = read_picture(r, "hud.png");
+    fw_image image;
+    fw_error error;
+    require(fw_decode_image("hud.png", png.data, png.size, &image, &error), "%s", error.message);
+    // A pixel is 3 units.
+    const int spots[][3] = {{30, 30, 255},   {11, 11, 0},    {16, 15, 178},  {60, 10, 128}, {59, 10, 0},
+                            {115, 25, 255},  {115, 15, 0},   {220, 40, 255}, {180, 40, 0},  {10, 150, 128},
+                            {110, 120, 255}, {200, 100, 90}, {219, 119, 90}, {162, 120, 0}};
+    for (size_t i = 0; i < FW_COUNT(spots); i++) {
+        int shade = image.pixels[4 * (spots[i][1] * 320 + spots[i][0])];
+        require(abs(shade - spots[i][2]) <= 4, "%d at %d, %d", shade, spots[i][0], spots[i][1]);
+    }
+    fw_free(image.pixels);
+    fw_free(png.data);
+}
+
 static void frames_allocate_nothing_for_the_ui(void **state) {
     assert_true(fw_memory_usage_of(FW_MEM_UI).bytes < 100000); // No font yet
     run(*state, "cl_showfps 1; cl_showpos 1; toggleconsole");
@@ -353,6 +436,8 @@ int main(void) {
         HOST_TEST(a_gamepad_may_come_and_go),
         HOST_TEST(a_screenshot_between_map_and_quit_shows_the_new_map),
         HOST_TEST(a_map_is_lit_while_it_is_played_and_may_be_left_at_any_time),
+        HOST_TEST(the_chat_line_takes_every_key_and_the_game_goes_on),
+        HOST_TEST(the_hud_is_drawn_with_soft_edges),
         HOST_TEST(frames_allocate_nothing_for_the_ui),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

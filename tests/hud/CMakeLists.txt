@@ -1,0 +1,2 @@
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+flywheel_tests(test_play PkgConfig::LIBZIP)
