@@ -79,6 +79,7 @@ uint32_t fw_make_room_for_person(fw_server *server) {
     for (uint32_t i = server->players.count; slot == 0 && i-- > 0;) {
         if (server->players.items[i]->gives_way) {
             fw_server_drop_player(server, server->players.items[i]);
+            fw_run_removals(server->world);
             return fw_free_player_slot(server);
         }
     }

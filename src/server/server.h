@@ -61,7 +61,7 @@ typedef struct fw_server_player {
     int64_t death_tick;
     bool invulnerable;
     bool gives_way; // A bot whose place a person may take
-    bool leaving; // With the next removals, when no loop over the players is under way
+    bool leaving;   // With the next removals, when no loop over the players is under way
 } fw_server_player;
 
 typedef struct fw_move_convars {
@@ -146,7 +146,7 @@ fw_server_player *fw_server_player_of(const fw_world *world, fw_entity entity);
 void fw_server_join_local_player(fw_server *server);
 // 0 if there is none for a bot or a remote client.
 uint32_t fw_free_player_slot(const fw_server *server);
-// The same for a person, to whom a bot may give way. Not during a loop over the players.
+// The same for a person, to whom a bot may give way. Only between ticks.
 uint32_t fw_make_room_for_person(fw_server *server);
 // Without a feed it is a bot.
 fw_server_player *fw_server_join(fw_server *server, uint32_t slot, const char *name, fw_feed *feed);

@@ -110,7 +110,12 @@ static void all_score_and_none_is_stuck_on_ten_openarena_maps(void **state) {
     (void)state;
     static const char *const maps[] = {"wrackdm17", "oa_dm1",    "aggressor", "am_lavaarena", "oa_dm4",
                                        "oa_dm3",    "oa_shouse", "czest1dm",  "slimefac",     "oacmpdm1"};
-    assert_int_equal(count_failures(maps, SANITIZED ? 2 : FW_COUNT(maps)), 0);
+    assert_int_equal(count_failures(maps, SANITIZED ? 1 : FW_COUNT(maps)), 0);
+}
+
+static void all_score_and_none_is_stuck_in_the_arena(void **state) {
+    (void)state;
+    assert_true(plays_well(TEST_SOURCE_DIR "/content", "arena"));
 }
 
 int main(int argc, char **argv) {
@@ -118,6 +123,7 @@ int main(int argc, char **argv) {
         return count_failures((const char *const *)argv + 1, (size_t)argc - 1) > 0;
     }
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(all_score_and_none_is_stuck_in_the_arena),
         cmocka_unit_test(all_score_and_none_is_stuck_on_ten_openarena_maps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,6 +28,7 @@ typedef struct arena_travel {
     arena_route route;
     int next;        // The place in the route that it is making for
     arena_link link; // That leads there
+    int shortcut;    // How many nodes further on it may head for; -1 until that is known
     bool has_left_ground, is_dodging;
     int64_t deadline, slow_since;
     fw_vec3 last_origin, last_velocity;
@@ -55,7 +56,7 @@ typedef struct arena_bot {
     fw_entity prize; // The item that it is fetching
     fw_vec3 prize_feet;
     int haunt; // The node that it roams to when it has nothing better
-    bool is_hunting;
+    bool is_hunting, is_on_detour;
     int64_t retry_tick, routed_tick;
     int64_t plan_tick; // When it thinks again about where to go
     fw_entity shunned[ARENA_SHUNNED_LIMIT];
@@ -64,7 +65,8 @@ typedef struct arena_bot {
     float strafe_side;
     int64_t strafe_tick, dodge_tick;
     fw_vec3 anchor; // It has been near here since `anchor_tick`
-    int64_t anchor_tick, lost_since;
+    int64_t anchor_tick;
+    int64_t lost_since; // When it last saw an enemy, or had a way to where it wanted to go
     int wander_heading;
     bool may_wander;
     int64_t wander_tick;

@@ -103,6 +103,7 @@ static int choose_goal(arena_field *field, arena_bot *bot) {
     }
     if (bot->haunt == ARENA_NO_NODE || is_restless || fw_distance(field->nav->nodes[bot->haunt].feet, feet) < 128) {
         bot->haunt = anywhere(field);
+        bot->is_on_detour = false;
     }
     return bot->haunt;
 }
@@ -113,11 +114,12 @@ static void take_route(arena_field *field, arena_bot *bot) {
     arena_set_out(field, bot);
     bot->plan_tick = arena_after(field, !found ? 4 : bot->is_hunting ? 1.5f : 3);
     if (found) {
-        bot->lost_since = search->start != search->goal ? field->now : bot->lost_since;
+        bot->lost_since = bot->is_on_detour && search->goal == bot->haunt ? bot->lost_since : field->now;
     } else {
         arena_shun_prize(bot);
         bot->fight.has_clue &= !bot->is_hunting;
         bot->haunt = search->detour;
+        bot->is_on_detour = true;
     }
 }
 

@@ -29,6 +29,8 @@ fw_user_command arena_command_for(const fw_move_state *state, fw_vec3 wish, fw_a
                                .forward = wish.x * cosine + wish.y * sine,
                                .side = wish.x * sine - wish.y * cosine,
                                .buttons = buttons};
+    // A ladder takes the least sideways input for a full one.
+    command.side = fabsf(command.side) < fabsf(command.forward) / 4 && state->mode == FW_MOVE_LADDER ? 0 : command.side;
     if (arena_is_swimming(state)) {
         // A swimmer goes where they look, which `up` must undo.
         fw_sin_cos(view.pitch, &sine, &cosine);

@@ -22,6 +22,8 @@ static int link_trial(arena_nav *nav, int from, const arena_trial *trial, arena_
     }
     float cost = kind == ARENA_WALK ? fw_distance(nav->nodes[from].feet, nav->nodes[to].feet)
                                     : trial->seconds * ARENA_COST_OF_SECOND + surcharges[kind] + 30 * trial->damage;
+    // A walk that scraped along something is more likely to catch on it.
+    cost += kind == ARENA_WALK ? fw_max(trial->seconds - 0.26f, 0) * ARENA_COST_OF_SECOND : 0;
     cost += kind == ARENA_FLIGHT && trial->heading != ARENA_NO_HEADING ? 200 : 0;
     arena_add_link(
         nav, from,
@@ -91,6 +93,9 @@ static bool survey_heading(arena_nav *nav, int from, int heading) {
     }
     arena_trial walk = trial_from(nav, from, node->feet, heading);
     arena_try_walk(nav, &walk, goal);
+    if (walk.climbed && fw_dot(walk.body.state.wall_normal, arena_heading(heading)) > -0.9f) {
+        return false; // At a slant, it may slip off the side
+    }
     link_trial(nav, from, &walk, walk.climbed ? ARENA_CLIMB : walk.fell ? ARENA_DROP : ARENA_WALK);
     bool perished = walk.outcome == ARENA_PERISHED && !walk.climbed;
     bool is_short = arena_flat_distance(walk.body.reached, goal) > 8;

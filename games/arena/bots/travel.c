@@ -2,9 +2,14 @@
 #include "bot.h"
 
 #define NEAR 20.0f
+#define EXACTLY 7.0f
 #define LIFT_WAIT 4.0f
 #define THROWN_SPEED 160.0f
 #define BLOCKED_SECONDS 0.25f
+
+enum {
+    LANDING_WORK = 500 // Imagined commands in a tick, past which it tries no steering
+};
 
 static arena_node *node_ahead(const arena_field *field, const arena_travel *travel, int steps) {
     int place = travel->next + steps;
@@ -28,6 +33,7 @@ static void begin_link(arena_field *field, arena_travel *travel) {
     const arena_link *link = link_ahead(field, travel, 0);
     travel->link = link ? *link : (arena_link){.cost = 100, .kind = ARENA_WALK};
     travel->has_left_ground = false;
+    travel->shortcut = -1;
     float seconds = 0.9f + 1.5f * (float)travel->link.cost / ARENA_COST_OF_SECOND;
     bool needs_lift = travel->link.kind == ARENA_RIDE || (node_ahead(field, travel, 0)->flags & ARENA_NODE_ON_LIFT);
     travel->deadline = arena_after(field, seconds + (needs_lift ? LIFT_WAIT / 2 : 0));
@@ -83,7 +89,7 @@ static void find_landing(arena_field *field, arena_bot *bot) {
     arena_travel *travel = &bot->travel;
     arena_drop_route(bot);
     static const uint8_t headings[] = {ARENA_NO_HEADING, 0, 4, 2, 6};
-    for (int i = 0; i < ARENA_COUNT(headings); i++) {
+    for (int i = 0; i < ARENA_COUNT(headings) && (i == 0 || field->nav->work < LANDING_WORK); i++) {
         arena_trial flight = arena_begin_trial(field->nav, bot->player->move.origin, headings[i]);
         flight.body.state = bot->player->move;
         flight.is_leaving_gate = true;
@@ -132,6 +138,12 @@ void arena_watch_for_gate(arena_field *field, arena_bot *bot, const fw_user_comm
     }
 }
 
+static bool has_clear_run(const arena_field *field, const arena_bot *bot, fw_vec3 goal) {
+    float step = bot->player->params.step_size;
+    return arena_sweep_hull(field->nav, arena_raised(bot->player->move.origin, step), arena_raised(goal, step))
+               .fraction == 1;
+}
+
 static bool has_arrived(const arena_field *field, const arena_bot *bot) {
     const arena_travel *travel = &bot->travel;
     const fw_move_state *state = &bot->player->move;
@@ -153,8 +165,10 @@ static bool has_arrived(const arena_field *field, const arena_bot *bot) {
     float room = node->flags & ARENA_NODE_OPEN     ? 1.5f * ARENA_CELL
                  : travel->link.kind == ARENA_WALK ? NEAR
                                                    : ARENA_CELL;
-    return distance < (node->flags & ARENA_NODE_OPEN ? NEAR : 12) ||
-           (distance < room && arena_flat_distance(after, state->origin) < arena_flat_distance(after, node->feet));
+    bool is_past = arena_flat_distance(after, state->origin) < arena_flat_distance(after, node->feet);
+    return distance < EXACTLY ||
+           (((distance < room && is_past) || distance < (node->flags & ARENA_NODE_OPEN ? NEAR : 12)) &&
+            has_clear_run(field, bot, after));
 }
 
 static bool has_strayed(const arena_field *field, const arena_bot *bot) {
@@ -165,7 +179,8 @@ static bool has_strayed(const arena_field *field, const arena_bot *bot) {
         return false;
     }
     if (travel->link.kind == ARENA_WALK) {
-        return goal.z > state->origin.z + 110 && !state->water_level;
+        fw_vec3 start = travel->next > 0 ? node_ahead(field, travel, -1)->feet : goal;
+        return fw_min(goal.z, start.z) > state->origin.z + 64 && !state->water_level;
     }
     return travel->has_left_ground && travel->link.kind != ARENA_DROP &&
            (fabsf(goal.z - state->origin.z) > 48 || arena_flat_distance(goal, state->origin) > 3 * ARENA_CELL);
@@ -224,16 +239,24 @@ static void get_past(arena_field *field, arena_bot *bot, arena_stride *stride) {
     stride->buttons |= seconds > BLOCKED_SECONDS && field->now % 2 == 0 ? FW_BUTTON_JUMP : 0;
 }
 
+static int find_shortcut(const arena_field *field, const arena_bot *bot) {
+    const arena_travel *travel = &bot->travel;
+    int steps = 0;
+    while (steps < 2 && travel->link.kind == ARENA_WALK &&
+           (node_ahead(field, travel, steps)->flags & ARENA_NODE_OPEN) && walks_on(field, travel, steps + 1)) {
+        steps++;
+    }
+    return steps > 0 && has_clear_run(field, bot, node_ahead(field, travel, steps)->feet) ? steps : 0;
+}
+
 static void run(arena_field *field, arena_bot *bot, arena_stride *stride) {
     arena_travel *travel = &bot->travel;
     const fw_player *player = bot->player;
     const arena_node *node = node_ahead(field, travel, 0);
-    int ahead = 0;
-    while (ahead < 2 && travel->link.kind == ARENA_WALK &&
-           (node_ahead(field, travel, ahead)->flags & ARENA_NODE_OPEN) && walks_on(field, travel, ahead + 1)) {
-        ahead++;
+    if (travel->shortcut < 0) {
+        travel->shortcut = find_shortcut(field, bot);
     }
-    fw_vec3 goal = node_ahead(field, travel, ahead)->feet;
+    fw_vec3 goal = node_ahead(field, travel, travel->shortcut)->feet;
     float distance = arena_flat_distance(goal, player->move.origin);
     bool is_aboard = arena_lift_number(field->nav, player->move.ground) >= 0;
     if (travel->link.kind == ARENA_RIDE) {
@@ -245,6 +268,12 @@ static void run(arena_field *field, arena_bot *bot, arena_stride *stride) {
     if ((node->flags & ARENA_NODE_ON_LIFT) && !is_aboard && !arena_lift_is_down(field->nav, node->detail)) {
         return;
     }
+    // Right above or below its goal, or at the rim of a gate, it goes on as the survey did.
+    bool goes_beyond =
+        travel->link.kind == ARENA_DROP || travel->link.kind == ARENA_HOP || (node->flags & ARENA_NODE_GATE);
+    if (goes_beyond && distance < NEAR && travel->link.heading != ARENA_NO_HEADING) {
+        goal = fw_add_scaled(goal, arena_heading(travel->link.heading), NEAR);
+    }
     bool is_careful = (node->flags & ARENA_NODE_BRINK) && travel->link.kind == ARENA_WALK;
     stride->wish = run_wish(player, goal, player->params.max_speed * (is_careful ? 0.8f : 1));
     if ((travel->link.kind == ARENA_HOP || travel->link.kind == ARENA_LEAP) && !travel->has_left_ground) {
@@ -252,6 +281,22 @@ static void run(arena_field *field, arena_bot *bot, arena_stride *stride) {
         stride->buttons = may_jump && should_jump(field, bot, goal) ? FW_BUTTON_JUMP : 0;
     }
     get_past(field, bot, stride);
+}
+
+// A ladder goes by the view, so it first takes the place and the heading that the survey had.
+static void climb(arena_field *field, arena_bot *bot, arena_stride *stride) {
+    const fw_player *player = bot->player;
+    fw_vec3 way = arena_heading(bot->travel.link.heading);
+    fw_vec3 facing = fw_angles_to_axes((fw_angles){.yaw = player->view_angles.yaw}).forward;
+    fw_vec3 back = arena_flat(fw_sub(node_ahead(field, &bot->travel, -1)->feet, player->move.origin));
+    stride->gaze = way;
+    stride->must_face = true;
+    if (fw_dot(facing, way) > 0.98f) {
+        stride->wish = fw_scale(facing, player->params.max_speed);
+    } else if (player->move.mode != FW_MOVE_LADDER) {
+        stride->wish = fw_scale(back, 8);
+    }
+    stride->wish.z = player->move.water_level == 3 ? player->params.max_speed : 0;
 }
 
 arena_stride arena_follow_route(arena_field *field, arena_bot *bot) {
@@ -262,7 +307,13 @@ arena_stride arena_follow_route(arena_field *field, arena_bot *bot) {
         finish_link(field, travel);
     }
     if (arena_has_route(bot) && (field->now > travel->deadline || has_strayed(field, bot))) {
-        arena_blame_link(field, bot);
+        bool landed_early = travel->link.kind == ARENA_FLIGHT && travel->has_left_ground &&
+                            fabsf(node_ahead(field, travel, 0)->feet.z - state->origin.z) < 8;
+        if (landed_early) {
+            arena_drop_route(bot);
+        } else {
+            arena_blame_link(field, bot);
+        }
     }
     if (!arena_has_route(bot)) {
         return stride;
@@ -271,10 +322,7 @@ arena_stride arena_follow_route(arena_field *field, arena_bot *bot) {
     int gaze_steps = travel->route.count - 1 - travel->next;
     stride.gaze = arena_flat(fw_sub(node_ahead(field, travel, gaze_steps < 3 ? gaze_steps : 3)->feet, state->origin));
     if (travel->link.kind == ARENA_CLIMB && state->origin.z < goal.z + (arena_has_footing(state) ? -8.0f : 64.0f)) {
-        stride.gaze = arena_heading(travel->link.heading);
-        stride.must_face = true;
-        stride.wish = fw_scale(stride.gaze, bot->player->params.max_speed);
-        stride.wish.z = state->water_level == 3 ? bot->player->params.max_speed : 0;
+        climb(field, bot, &stride);
     } else if (state->mode == FW_MOVE_LADDER) {
         stride.buttons = FW_BUTTON_JUMP;
     } else if (arena_has_footing(state)) {
