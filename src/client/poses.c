@@ -245,6 +245,7 @@ void fw_client_list_flights(fw_client *client, float alpha) {
             .velocity = flight->shared.velocity,
             .owner = prediction->player.entity,
             .color = {255, 255, 255, 255},
+            .visible = true,
         };
     }
 }

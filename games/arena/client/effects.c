@@ -148,7 +148,7 @@ static void show_shot(arena_effects *self, fw_client *client, const fw_game_even
     bool is_own_view =
         shooter && fw_distance(fw_v3(eye.x, eye.y, 0), fw_v3(shooter->pose.origin.x, shooter->pose.origin.y, 0)) < 16 &&
         fabsf(eye.z - event->origin.z) < 40;
-    fw_vec3 muzzle = is_own_view ? fw_add(eye, fw_rotate(&axes, fw_v3(30, -7, -6)))
+    fw_vec3 muzzle = is_own_view ? fw_add(eye, fw_rotate(&axes, fw_v3(30, -8, -8)))
                                  : fw_add(event->origin, fw_rotate(&axes, fw_v3(36, -5, -10)));
     fw_flash_light(
         client,
