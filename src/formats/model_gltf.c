@@ -20,6 +20,8 @@ static void hide_unused(const fw_json *root) {
         "animations",
         "skins",
         "skin",
+        "JOINTS_0",
+        "WEIGHTS_0",
         "cameras",
         "camera",
         "targets",
@@ -189,9 +191,9 @@ static const char *check_primitive(fw_gltf *file, const fw_json *primitive) {
         int components = fw_json_has_key(attribute, "TEXCOORD_0")                                         ? 2
                          : fw_json_has_key(attribute, "POSITION") || fw_json_has_key(attribute, "NORMAL") ? 3
                                                                                                           : 0;
-        if (components == 0) {
+        if (components == 0 && !fw_json_has_key(attribute, "JOINTS_0") && !fw_json_has_key(attribute, "WEIGHTS_0")) {
             hide(attribute);
-        } else if (count_of(file, attribute, components) != count) {
+        } else if (components > 0 && count_of(file, attribute, components) != count) {
             return "its normals or texture coordinates are not plain floats, one set for each position";
         }
     }

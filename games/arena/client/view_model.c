@@ -1,7 +1,7 @@
 #include "client/view_model.h"
 
 // Of the grip, in the eye's frame.
-#define REST_PLACE fw_v3(15, -7, -8)
+#define REST_PLACE fw_v3(17.5f, -8, -10.5f)
 #define STRIDE_LENGTH 200.0f
 #define FULL_BOB_SPEED 300.0f
 #define MOST_LAG 4.0f // Degrees
@@ -89,7 +89,6 @@ void arena_view_model_draw(arena_view_model *self, fw_client *client, double now
     fw_drawn_model gun = {
         .model = arena_weapon_of(self->weapon)->model,
         .pose = pose_of(self),
-        .color = arena_color_of(fw_client_player_info(client, player->entity)),
         .layer_count = 3,
         .layers = {{"idle", since_drawn, .loops = true, .weight = 1},
                    {"draw", since_drawn, .weight = 1, .adds = true},
