@@ -59,6 +59,8 @@ function(install_library role component description)
 endfunction()
 
 install_program(flywheel-server)
+add_dependencies(installed_files plugin_votemap)
+install(TARGETS plugin_votemap DESTINATION lib/flywheel/plugins COMPONENT flywheel-server)
 install_program(flywheel-bake)
 install_library(server libflywheel-server-dev "for a dedicated server")
 if(FLYWHEEL_CLIENT)

@@ -17,3 +17,21 @@ bool fw_load_library(const char *name, const fw_library_function *functions, siz
     dlclose(library);
     return is_whole;
 }
+
+fw_library *fw_open_library(const char *os_path, fw_error *error) {
+    void *library = dlopen(os_path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) {
+        fw_error_set(error, "%s", dlerror()); // NOLINT(concurrency-mt-unsafe): per thread
+    }
+    return library;
+}
+
+const void *fw_library_symbol(fw_library *library, const char *name) {
+    return dlsym(library, name);
+}
+
+void fw_close_library(fw_library *library) {
+    if (library) {
+        dlclose(library);
+    }
+}

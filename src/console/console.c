@@ -88,6 +88,8 @@ static bool run_command(void *user, const char *text) {
     case FW_SYMBOL_ALIAS:
         fw_buffer_insert(console->buffer, FW_TEXT_ALIAS, symbol->name, symbol->text.items, symbol->text.count);
         break;
+    case FW_SYMBOL_REMOVED:
+        return false;
     }
     return true;
 }

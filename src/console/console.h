@@ -73,6 +73,9 @@ bool fw_console_has_journal(const fw_console *console);
 // Whether fw_console_run_due() would find anything to do.
 bool fw_console_has_due_text(const fw_console *console);
 
+// Takes a command or a convar away. A pointer to the convar stays good.
+void fw_console_remove(fw_console *console, const char *name);
+
 typedef void fw_visit_convar(fw_convar *convar, void *user);
 void fw_console_visit_convars(const fw_console *console, uint32_t flag, fw_visit_convar *visit, void *user);
 const char *fw_convar_name(const fw_convar *convar);

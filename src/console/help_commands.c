@@ -47,6 +47,8 @@ void fw_describe_symbol(const fw_symbol *symbol) {
     case FW_SYMBOL_CONVAR:
         print_value(&symbol->convar);
         break;
+    case FW_SYMBOL_REMOVED:
+        return;
     }
     char flags[FLAG_NAMES_SIZE];
     name_flags(symbol->flags, flags);

@@ -10,6 +10,7 @@ typedef enum fw_symbol_kind {
     FW_SYMBOL_COMMAND,
     FW_SYMBOL_CONVAR,
     FW_SYMBOL_ALIAS,
+    FW_SYMBOL_REMOVED, // It is found by nothing, and waits for its name to be used again
 } fw_symbol_kind;
 
 struct fw_convar {

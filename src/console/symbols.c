@@ -3,9 +3,14 @@
 #include "console/internal.h"
 #include "console/syntax.h"
 
-fw_symbol *fw_find_symbol(const fw_console *console, const char *name) {
+static fw_symbol *find_even_removed(const fw_console *console, const char *name) {
     uint32_t index;
     return fw_name_map_get(&console->symbol_indices, name, &index) ? console->symbols.items[index] : NULL;
+}
+
+fw_symbol *fw_find_symbol(const fw_console *console, const char *name) {
+    fw_symbol *symbol = find_even_removed(console, name);
+    return symbol && symbol->kind != FW_SYMBOL_REMOVED ? symbol : NULL;
 }
 
 static bool is_usable(const fw_console *console, const fw_symbol *symbol) {
@@ -32,7 +37,10 @@ fw_symbol *fw_add_symbol(fw_console *console, fw_symbol_kind kind, const char *n
         fw_log(FW_LOG_ERROR, "The console name \"%s\" is taken", name);
         return NULL;
     }
-    if (!symbol) {
+    symbol = find_even_removed(console, name);
+    if (symbol) {
+        fw_array_free(&symbol->convar.front_text);
+    } else {
         symbol = fw_arena_alloc(&console->arena, sizeof *symbol);
         symbol->name = fw_arena_strdup(&console->arena, name);
         fw_name_map_set(&console->symbol_indices, symbol->name, console->symbols.count);
@@ -61,6 +69,19 @@ bool fw_add_command(fw_console *console, const fw_command_desc *desc) {
     }
     fw_unlock(&console->split.names);
     return symbol != NULL;
+}
+
+void fw_console_remove(fw_console *console, const char *name) {
+    fw_wait_for_whole_console(console);
+    fw_symbol *symbol = fw_find_symbol(console, name);
+    if (symbol) {
+        symbol->kind = FW_SYMBOL_REMOVED;
+        symbol->flags = FW_CVAR_HIDDEN;
+        symbol->run = NULL;
+        symbol->convar.changed = NULL;
+        fw_free(symbol->convar.own_text);
+        symbol->convar.own_text = NULL;
+    }
 }
 
 static int compare_symbols(const void *a, const void *b) {

@@ -132,6 +132,7 @@ static bool start(fw_engine *engine, const fw_engine_desc *desc) {
     }
     engine->was_set_up = true;
     fw_call_hook(engine, engine->game->setup, "setup");
+    fw_start_plugins(engine);
     run_text(engine, engine->owner.settings);
     if (engine->owner.settings_have_run) {
         engine->owner.settings_have_run(engine->owner.user);
@@ -172,6 +173,7 @@ void fw_engine_destroy(fw_engine *engine) {
     if (engine->was_set_up) {
         fw_call_hook(engine, engine->game->shutdown, "shutdown");
         fw_leave_network(engine, "quit", "the server has shut down");
+        fw_stop_plugins(engine);
     }
     fw_stop_server_thread(engine);
     fw_drop_requested_demo(engine);

@@ -1,4 +1,4 @@
-// One frame, top to bottom. A marker with no call after it holds the place of work that the engine does not do yet.
+// One frame, top to bottom.
 #include "base/log.h"
 #include "engine/hud.h"
 #include "engine/internal.h"
@@ -88,6 +88,7 @@ void fw_run_server_stages(fw_engine *engine, bool is_last_tick) {
     fw_peers_read(&engine->network.peers);
     fw_server_read_commands(engine->server);
     fw_engine_mark_stage(engine, FW_STAGE_SERVER_PLUGINS);
+    fw_run_plugins(engine);
     fw_run_tick(engine);
     if (is_last_tick) {
         update_clients(engine);
@@ -234,6 +235,7 @@ static void guard_frame(fw_engine *engine, double real_dt, bool one_tick, const 
     }
     engine->in_frame = true;
     run_frame(engine, real_dt > 0 ? fmin(real_dt, 3600) : 0, one_tick, input ? input : &(fw_input){0});
+    fw_tell_plugins_of_departures(engine); // No tick may follow the last client
     fw_end_stages(&engine->stages);
     fw_follow_profile_convar(engine);
     engine->in_frame = false;

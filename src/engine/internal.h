@@ -6,6 +6,7 @@
 #include "engine/engine.h"
 #include "engine/menu_rows.h"
 #include "engine/network.h"
+#include "engine/plugins.h"
 #include "engine/threads.h"
 #include "script/script.h"
 #include "server/server.h"
@@ -42,6 +43,7 @@ struct fw_engine {
     fw_network network;
     fw_server_thread thread;
     fw_demos demos;
+    fw_plugins plugins;
     fw_systems systems;
     fw_menu_rows menu_rows;
     FW_ARRAY(fw_running_module) modules;
@@ -127,7 +129,7 @@ typedef struct fw_engine_command {
 
 // Each ends with a row of zeros.
 extern const fw_engine_command fw_general_commands[], fw_player_commands[], fw_entity_commands[], fw_net_commands[],
-    fw_physics_commands[], fw_demo_commands[];
+    fw_physics_commands[], fw_demo_commands[], fw_plugin_commands[];
 
 void fw_add_engine_commands(fw_engine *engine);
 void fw_add_entity_completers(fw_engine *engine);

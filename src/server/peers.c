@@ -124,6 +124,9 @@ static void take_ending(void *user, int slot, const fw_ending *ending) {
     fw_peer *peer = peers->of_slot[slot];
     fw_channel_stats stats = fw_channel_stats_of(peer->channel);
     add_counts(&peers->ended, &stats);
+    if (peer->is_admitted) {
+        peers->doorman.note_leaving(peers->doorman.user, peer, ending->text);
+    }
     char line[FW_SESSION_TEXT_SIZE];
     if (*peer->name && !peers->is_closing) {
         fw_format(line, sizeof line, "%s left the game (%s)", peer->name, ending->text);
@@ -245,9 +248,13 @@ void fw_peers_flush(fw_peers *peers, double now) {
 static void join(fw_peers *peers, fw_peer *peer) {
     bool is_new = !*peer->name;
     fw_feed_settings settings = fw_peer_apply_settings(peers, peer);
-    peer->feed = fw_feed_open(peers->server, peer->channel, &settings, peer);
+    const char *refusal = peer->is_admitted ? NULL : peers->doorman.judge(peers->doorman.user, peer);
+    peer->is_admitted = !refusal;
+    peer->feed = refusal ? NULL : fw_feed_open(peers->server, peer->channel, &settings, peer);
     if (!peer->feed) {
-        fw_peer_drop(peer, "the server is full");
+        char reason[FW_REASON_SIZE];
+        fw_copy_line(reason, sizeof reason, refusal ? refusal : "the server is full");
+        fw_peer_drop(peer, reason);
         if (is_new) {
             *peer->name = 0;
         }

@@ -28,15 +28,25 @@ typedef struct fw_peer {
     char name[FW_PLAYER_NAME_SIZE];        // Empty until it first plays
     char wanted_name[FW_PLAYER_NAME_SIZE]; // What that was made from
     double connected_at, loading_since;
-    bool is_ready;   // It has the running map
-    bool is_leaving; // Its channel is closed, and ends at the next flush
+    bool is_ready;    // It has the running map
+    bool is_admitted; // The doorman has let it in
+    bool is_leaving;  // Its channel is closed, and ends at the next flush
     bool settings_changed;
     FW_ARRAY(fw_peer_setting) settings;
     fw_string commands; // Those that wait, each ended by a zero
     fw_quota command_quota, chat_quota, rename_quota;
 } fw_peer;
 
+// Whoever has a say about clients beside the server.
+typedef struct fw_doorman {
+    void *user;
+    const char *(*judge)(void *user, const fw_peer *peer); // Before it first joins: NULL, or why it may not
+    bool (*take_command)(void *user, const fw_peer *peer, const char *command);
+    void (*note_leaving)(void *user, const fw_peer *peer, const char *reason); // No game code may run
+} fw_doorman;
+
 typedef struct fw_peers {
+    fw_doorman doorman;
     fw_server *server;
     void *user;
     void (*announce)(void *user, const char *line); // News for every player

@@ -32,7 +32,9 @@ void fw_peer_run_commands(fw_peers *peers, fw_peer *peer) {
            fw_channel_stats_of(peer->channel).backlog < BACKLOG_LIMIT) {
         const char *command = waiting->items + done;
         fw_log_diversion before = fw_log_divert((fw_log_diversion){send_line, peer});
-        fw_console_run_for_player(peers->server->desc.console, command, fw_feed_player(peer->feed));
+        if (!peers->doorman.take_command(peers->doorman.user, peer, command)) {
+            fw_console_run_for_player(peers->server->desc.console, command, fw_feed_player(peer->feed));
+        }
         fw_log_divert(before);
         done += (uint32_t)strlen(command) + 1;
     }

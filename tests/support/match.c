@@ -121,6 +121,7 @@ match_node *match_start(const match_desc *desc) {
                              .role = desc->listen ? FW_ROLE_LISTEN : FW_ROLE_DEDICATED,
                              .content = match.folders,
                              .content_count = 2,
+                             .user_folder = desc->user_folder,
                              .commands = commands.items};
     fw_address address = fw_address_v4(10, 0, 0, 1, 27015);
     match_node *server = add_node(&engine, &address, (fw_link_conditions){0}, 0);

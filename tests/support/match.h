@@ -5,12 +5,13 @@
 #include "support/play.h"
 
 typedef struct match_desc {
-    const char *map;      // Text for maps/test.map, which is loaded. Without it, `commands` must ask for a map
-    const char *content;  // A folder that every engine mounts
-    const char *commands; // Run before the map loads; `sv_cheats 1` and `maxplayers 64` are already set
-    const fw_game *game;  // The server's, and that of the clients unless they have their own. It is copied
-    bool listen;          // The server has a local player
-    double frame_rate;    // 0: a frame for each tick
+    const char *map;         // Text for maps/test.map, which is loaded. Without it, `commands` must ask for a map
+    const char *content;     // A folder that every engine mounts
+    const char *commands;    // Run before the map loads; `sv_cheats 1` and `maxplayers 64` are already set
+    const fw_game *game;     // The server's, and that of the clients unless they have their own. It is copied
+    bool listen;             // The server has a local player
+    double frame_rate;       // 0: a frame for each tick
+    const char *user_folder; // The server's
 } match_desc;
 
 typedef struct match_client_desc {
