@@ -104,7 +104,9 @@ static void the_scoreboard_fits_any_crowd_and_always_has_the_own_row(void **stat
     for (size_t i = 0; i < FW_COUNT(cases); i++) {
         start(cases[i].teams ? "maxplayers 256; mp_teamplay 1" : "maxplayers 256", cases[i].width);
         for (int bot = 1; bot < cases[i].players; bot++) {
-            fw_set_score(play_world(), fw_add_bot(play_world(), "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW"), 1 + bot % 9, 0);
+            fw_entity added = fw_add_bot(play_world(), "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW");
+            fw_teleport(play_world(), added, &(fw_vec3){(float)bot * 30, (float)(bot % 8) * 100, 1}, NULL, NULL);
+            fw_set_score(play_world(), added, 1 + bot % 9, 0);
         }
         play_run("+showscores");
         play_ticks(3);

@@ -1,20 +1,10 @@
 #include "client/client.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "client/effects.h"
 #include "client/hud.h"
 #include "client/models.h"
-
-const arena_match *arena_match_seen_by(const fw_client *client) {
-    for (const fw_client_entity *entity = NULL; (entity = fw_client_next_entity(client, entity));) {
-        if (entity->data && strcmp(entity->classname, "arena_match") == 0) {
-            return entity->data;
-        }
-    }
-    return NULL;
-}
 
 static arena_client *self_of(const fw_client *client) {
     return fw_client_user(client);

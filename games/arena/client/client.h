@@ -14,6 +14,3 @@ fw_client_hooks arena_client_create(void);
 void arena_client_set_up(arena_client *self, fw_console *console);
 void arena_menu_set_up(fw_engine *engine);
 void arena_client_destroy(arena_client *self);
-
-// NULL until the server has sent it.
-const arena_match *arena_match_seen_by(const fw_client *client);
