@@ -36,15 +36,18 @@ static bool same_value(const char *a, const char *b) {
 static void show_choice(fw_form *form, const fw_menu_setting *setting, fw_convar *convar, const char *help) {
     const fw_menu_choice *choices = setting->choices;
     const char *text = fw_convar_own_text(convar);
-    int count = 0, chosen = -1, below = 0;
+    int count = 0, chosen = -1, nearest = 0;
+    float value = number_in(text);
     for (; choices[count].label; count++) {
         chosen = same_value(text, choices[count].value) ? count : chosen;
-        below = number_in(choices[count].value) < number_in(text) && below == count ? count + 1 : below;
+        if (fabsf(number_in(choices[count].value) - value) < fabsf(number_in(choices[nearest].value) - value)) {
+            nearest = count;
+        }
     }
     int step = fw_stepper_row(form, setting->label, help, chosen < 0 ? text : choices[chosen].label);
     if (step && count) {
-        // A value from the console that is none of them steps to its neighbours.
-        int next = chosen < 0 ? below - (step < 0) : chosen + step;
+        // A value from the console that is none of them steps to the nearest.
+        int next = chosen < 0 ? nearest : chosen + step;
         fw_convar_set(convar, choices[(next + count) % count].value);
     }
 }

@@ -1,22 +1,12 @@
 // A real engine and window, on SDL's offscreen driver, with made-up events.
-#include <SDL.h>
 #include <stdlib.h>
 
+#include "devices.h"
 #include "flywheel/game.h"
 #include "flywheel/hud.h"
 #include "formats/image.h"
 #include "host/host.h"
 #include "support/support.h"
-
-// A floor and a place to stand.
-static const char floor_map[] = "{\n\"classname\" \"worldspawn\"\n{\n"
-                                "( -4096 0 0 ) ( -4096 1 0 ) ( -4096 0 1 ) floor 0 0 0 1 1\n"
-                                "( 4096 0 0 ) ( 4096 0 1 ) ( 4096 1 0 ) floor 0 0 0 1 1\n"
-                                "( 0 -4096 0 ) ( 0 -4096 1 ) ( 1 -4096 0 ) floor 0 0 0 1 1\n"
-                                "( 0 4096 0 ) ( 1 4096 0 ) ( 0 4096 1 ) floor 0 0 0 1 1\n"
-                                "( 0 0 -16 ) ( 1 0 -16 ) ( 0 1 -16 ) floor 0 0 0 1 1\n"
-                                "( 0 0 0 ) ( 0 1 0 ) ( 1 0 0 ) floor 0 0 0 1 1\n"
-                                "}\n}\n{\n\"classname\" \"info_player_start\"\n\"origin\" \"0 0 32\"\n}\n";
 
 typedef struct rig {
     fw_game game;
@@ -107,29 +97,6 @@ static int free_rig(void **state) {
 }
 
 #define HOST_TEST(name) cmocka_unit_test_setup_teardown(name, make_rig, free_rig)
-
-static void send(SDL_Event event) {
-    assert_int_equal(SDL_PushEvent(&event), 1);
-}
-
-static void key_down(SDL_Scancode scancode, bool repeat) {
-    send((SDL_Event){.key = {.type = SDL_KEYDOWN, .repeat = repeat, .keysym.scancode = scancode}});
-}
-
-static void key_up(SDL_Scancode scancode) {
-    send((SDL_Event){.key = {.type = SDL_KEYUP, .keysym.scancode = scancode}});
-}
-
-static void tap(SDL_Scancode scancode) {
-    key_down(scancode, false);
-    key_up(scancode);
-}
-
-static void type(const char *text) {
-    SDL_Event event = {.type = SDL_TEXTINPUT};
-    fw_copy_text(event.text.text, sizeof event.text.text, text);
-    send(event);
-}
 
 static void set_focus(bool focused) {
     Uint8 change = focused ? SDL_WINDOWEVENT_FOCUS_GAINED : SDL_WINDOWEVENT_FOCUS_LOST;
