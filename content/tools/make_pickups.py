@@ -63,7 +63,8 @@ def ammo_box(rig: Rig, paint: Paint, glow: Paint) -> None:
     """An open box, whose rim is just under the origin."""
     rig.add(paint, column((-7, 0, 4.6, 8.4), (-1.6, 0, 4.9, 8.7), cut=0.3))
     rig.add(Paint.GRAPHITE, column((-8.5, 0, 4.4, 8.2), (-7.8, 0, 5.2, 9), (-6.6, 0, 5.2, 9), cut=0.3))
-    rig.add(Paint.GRAPHITE, column((-1.8, 0, 5.4, 9.2), (-0.6, 0, 5.4, 9.2), (0, 0, 4.7, 8.5), cut=0.3))
+    rig.add(Paint.SHELL, column((-1.8, 0, 5.4, 9.2), (-0.6, 0, 5.4, 9.2), (0, 0, 4.7, 8.5), cut=0.3))
+    rig.add(glow, column((-1.45, 0, 5.5, 9.3), (-0.85, 0, 5.5, 9.3), cut=0.3))
     rig.add(Paint.RUBBER, block((-5.05, 5.05), 4.6, (-5.6, -2.8)))
     rig.add(glow, *(block((-5.2, 5.2), 1, (-4.9, -3.5)).at(y=y) for y in (-2.7, 0, 2.7)))
 

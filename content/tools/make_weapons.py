@@ -52,10 +52,14 @@ def recoil(back: float, rise: float, peak: float, end: float) -> Callable[[float
 
 def rifle() -> Rig:
     rig = gun(Vec(25, 0, 4.1), ("bolt", Vec(3, 1.3, 4.3)), ("barrel", Vec(18, 0, 4.1)))
-    body = [(-5.4, 2.4), (-5.4, 4.9), (-3, 5.7), (12, 5.7), (12, 1.8), (7, 1.2), (-2, 1.5)]
+    body = [(-5.4, 2.4), (-5.4, 4.7), (-2.4, 5.7), (12, 5.7), (12, 1.8), (7, 1.2), (-2, 1.5)]
     rig.add(Paint.GRAPHITE, slab(body, 1.15, 0.3))
     cheek = [(-5, 3), (-5, 5.2), (-2.6, 6.2), (5.6, 6.2), (6.2, 5), (0.4, 5), (-0.9, 3)]
     rig.add(Paint.SHELL, slab(cheek, 1.5, 0.45))
+    screen = angles(-22.6)  # It lies on the slope behind the sight
+    rig.add(Paint.RUBBER, block((0.3, 2.3), 0.8, (-0.2, 0.06)).turned(screen).at(-5, 0, 5.22))
+    for x in (0.55, 1.1, 1.65):
+        rig.add(Paint.TEAL, block((x, x + 0.25), 0.55, (0, 0.09)).turned(screen).at(-5, 0, 5.22))
     rig.add(Paint.RUBBER, beam((-6.3, 3.5, 1.3, 0.8), (-5.9, 3.5, 1.8, 1.2), (-5.1, 3.6, 1.8, 1.25)))
     guard = [(6.6, 6.2), (15, 6.2), (19.4, 5.2), (19.4, 3.2), (17.4, 2.1), (9.4, 2.1), (7.4, 3.4), (7.4, 4.6)]
     rig.add(Paint.SHELL, slab(guard, 1.5, 0.5))
@@ -93,13 +97,16 @@ def rifle() -> Rig:
 
 def shotgun() -> Rig:
     rig = gun(Vec(23, 0, 4.7), ("pump", Vec(11, 0, 2)))
-    body = [(-5.6, 0.8), (-5.6, 3.8), (-2.4, 5.6), (7, 5.6), (7, 1.4), (-2, 1.6)]
+    body = [(-5.6, 0.8), (-5.6, 3.8), (-4.4, 4.2), (7, 5.6), (7, 1.4), (-2, 1.6)]
     rig.add(Paint.GRAPHITE, slab(body, 1.5, 0.4))
     rig.add(Paint.RUBBER, beam((-6.5, 2.3, 1.3, 0.9), (-6.1, 2.3, 1.8, 1.4), (-5.3, 2.4, 1.9, 1.55)))
-    hood = [(-4.2, 4.1, 0.6, 1.2), (-1.6, 5, 1.3, 2), (4.6, 5, 1.3, 2.1)]
+    tail = [(-4.6, 4, 0.7, 1.85), (-1.8, 4.95, 1.35, 2.1)]
+    hood = [(-1.6, 5, 1.3, 2.1), (4.6, 5, 1.3, 2.1)]
     collar = [(4.85, 5, 1.3, 2.1), (7, 5, 1.3, 2.3), (8, 4.9, 1.1, 2.2)]
-    rig.add(Paint.SHELL, beam(*hood, cut=0.48), beam(*collar, cut=0.48))
-    rig.add(Paint.YELLOW, slab([(-3.9, 4.6), (-3.9, 4.95), (-1.6, 6.36), (4.6, 6.36), (4.6, 5)], 0.5))
+    rig.add(Paint.SHELL, *(beam(*panel, cut=0.48) for panel in (tail, hood, collar)))
+    rig.add(Paint.RUBBER, beam((-1.9, 4.95, 1.2, 2), (5, 4.95, 1.2, 2), cut=0.48))
+    rig.add(Paint.RUBBER, *(s for i in range(4) for s in block((i, i + 0.5), 0.3, (6, 6.34)).at(y=1.05).pair()))
+    rig.add(Paint.YELLOW, slab([(-4.6, 4.4), (-4.6, 4.76), (-1.8, 6.36), (4.6, 6.36), (4.6, 5)], 0.5))
     rig.add(Paint.GRAPHITE, *slab([(5.2, 6.2), (5.7, 7.1), (6.5, 7.1), (6.8, 6.2)], 0.22).at(y=0.62).pair())
     rig.add(Paint.YELLOW_GLOW, *block((5.5, 5.9), 0.13, (6.7, 7)).at(y=0.62).pair())
     rig.add(Paint.YELLOW_GLOW, slash(5.2, 4.5, 5.5, 0.4, 2.24), slash(6.1, 4.5, 5.5, 0.4, 2.33))
