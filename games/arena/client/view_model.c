@@ -1,7 +1,7 @@
 #include "client/view_model.h"
 
 // Of the grip, in the eye's frame.
-#define REST_PLACE fw_v3(17.5f, -8, -10.5f)
+#define REST_PLACE fw_v3(19.5f, -8.5f, -11.5f)
 #define STRIDE_LENGTH 200.0f
 #define FULL_BOB_SPEED 300.0f
 #define MOST_LAG 4.0f // Degrees
