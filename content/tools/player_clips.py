@@ -163,4 +163,4 @@ def add_clips(rig: Rig) -> None:
     rig.clip("death", 1, 24, partial(death, rig))
     rig.clip("aim_up", 0.25, 1, partial(aim, -90))
     rig.clip("aim_down", 0.25, 1, partial(aim, 90))
-    rig.clip("fire", 0.2, 6, partial(fire, rig))
+    rig.clip("fire", 0.2, 12, partial(fire, rig))
