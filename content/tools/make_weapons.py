@@ -101,8 +101,8 @@ def shotgun() -> Rig:
     rig.add(Paint.GRAPHITE, slab(body, 1.5, 0.4))
     rig.add(Paint.RUBBER, beam((-6.5, 2.3, 1.3, 0.9), (-6.1, 2.3, 1.8, 1.4), (-5.3, 2.4, 1.9, 1.55)))
     tail = [(-4.6, 4, 0.7, 1.85), (-1.8, 4.95, 1.35, 2.1)]
-    hood = [(-1.6, 5, 1.3, 2.1), (4.6, 5, 1.3, 2.1)]
-    collar = [(4.85, 5, 1.3, 2.1), (7, 5, 1.3, 2.3), (8, 4.9, 1.1, 2.2)]
+    hood = [(-1.6, 5.0, 1.3, 2.1), (4.6, 5, 1.3, 2.1)]
+    collar = [(4.85, 5.0, 1.3, 2.1), (7, 5, 1.3, 2.3), (8, 4.9, 1.1, 2.2)]
     rig.add(Paint.SHELL, *(beam(*panel, cut=0.48) for panel in (tail, hood, collar)))
     rig.add(Paint.RUBBER, beam((-1.9, 4.95, 1.2, 2), (5, 4.95, 1.2, 2), cut=0.48))
     rig.add(Paint.RUBBER, *(s for i in range(4) for s in block((i, i + 0.5), 0.3, (6, 6.34)).at(y=1.05).pair()))

@@ -64,11 +64,11 @@ def run(rig: Rig, heading: float, time: float) -> Pose:
     way = angles(0, heading)(FORWARD)
     yaw, twist = 52 * way.y, -11 * way.x * wave(time + 0.3)
     bounce = -wave(2 * time + 0.05)
-    lean = partial(angles, roll=-6 * way.y)
+    lean = partial(angles, roll=-4 * way.y)
     shift = Vec(-1.5 * way.x, 0.5 * wave(time + 0.15), -4.2 + 1.5 * bounce)
     hips = angles(5 + 5 * way.x, yaw + twist, 3 * wave(time + 0.15))
     chest = lean(5 + 11 * way.x - 1.5 * bounce, -0.45 * twist)
-    gun = angles(1.5 * wave(2 * time - 0.1), -0.15 * twist, -4 * way.y)
+    gun = angles(1.5 * wave(2 * time - 0.1), -0.15 * twist)
     pose = trunk(shift, hips, lean(4 + 10 * way.x, 0.15 * yaw), chest, gun, angles(2 - bounce))
     backwards = max(-way.x, 0)
     for side in (1, -1):
