@@ -105,9 +105,9 @@ static void cut_short(writer *w, float limit) {
 }
 
 static fw_color glowing(fw_color color, float share) {
-    return (fw_color){(uint8_t)(color.r + (float)(255 - color.r) * share),
-                      (uint8_t)(color.g + (float)(255 - color.g) * share),
-                      (uint8_t)(color.b + (float)(255 - color.b) * share), color.a};
+    return (fw_color){(uint8_t)((float)color.r + (float)(255 - color.r) * share),
+                      (uint8_t)((float)color.g + (float)(255 - color.g) * share),
+                      (uint8_t)((float)color.b + (float)(255 - color.b) * share), color.a};
 }
 
 // The pen is in pixels, on the baseline.

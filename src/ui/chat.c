@@ -41,7 +41,7 @@ void fw_chat_type(fw_chat *chat, const char *text) {
     char *at = chat->text + chat->cursor;
     size_t length = strlen(added);
     memmove(at + length, at, strlen(at) + 1);
-    memcpy(at, added, length);
+    memcpy(at, added, length); // NOLINT(bugprone-not-null-terminated-result): the rest follows
     chat->cursor += length;
 }
 

@@ -73,6 +73,7 @@ static float spread_radius(const arena_hud_frame *frame) {
 }
 
 void arena_draw_crosshair(const arena_hud_frame *frame) {
+    static const float ways[] = {1, -1, 0, 0};
     fw_hud *hud = frame->hud;
     const arena_player *fields = frame->fields;
     outlined_arc(hud, 0, 0, 180, 3, WHITE);
@@ -84,7 +85,7 @@ void arena_draw_crosshair(const arena_hud_frame *frame) {
         if (fields->weapon == ARENA_SHOTGUN) {
             outlined_arc(hud, spread_radius(frame), 90 * (float)side, 16, 2, color);
         } else if (fields->weapon != ARENA_LAUNCHER) {
-            outlined_line(hud, (float)((side == 0) - (side == 1)), (float)((side == 2) - (side == 3)), 7, 12, color);
+            outlined_line(hud, ways[side], ways[3 - side], 7, 12, color);
         } else if (side % 2) {
             outlined_arc(hud, 12, 90 * (float)side, 50, 2, color);
         }
@@ -96,8 +97,8 @@ void arena_draw_hit_marker(const arena_hud_frame *frame) {
     float hit = 1 - (float)(frame->now - frame->memory->hit_time) / HIT_SECONDS;
     float share = kill > 0 ? kill : hit, start = 10 - 3 * share;
     for (int corner = 0; corner < 4 && share > 0; corner++) {
-        outlined_line(frame->hud, corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, start, start + (kill > 0 ? 8 : 5),
-                      fw_hud_faded(kill > 0 ? DANGER : ACCENT, 2 * share));
+        outlined_line(frame->hud, corner & 1 ? 1.0f : -1.0f, corner & 2 ? 1.0f : -1.0f, start,
+                      start + (kill > 0 ? 8 : 5), fw_hud_faded(kill > 0 ? DANGER : ACCENT, 2 * share));
     }
 }
 

@@ -55,8 +55,6 @@ void arena_draw_spectator_note(const arena_hud_frame *frame) {
         snprintf(title, sizeof title, "Watching %s", watched->name);
         length += add_advice(frame->hud, advice + length, sizeof advice - (size_t)length, "+jump", "fly free");
     }
-    arena_text key = arena_key_text(frame->hud, "jointeam auto");
-    snprintf(advice + length, sizeof advice - (size_t)length, "%s: play",
-             *key.text ? key.text : "“jointeam auto” in the console");
+    snprintf(advice + length, sizeof advice - (size_t)length, "Esc: join the match");
     draw_note(frame->hud, watched ? arena_color_of(watched) : WHITE, title, advice);
 }
