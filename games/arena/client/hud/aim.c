@@ -98,7 +98,7 @@ void arena_draw_hit_marker(const arena_hud_frame *frame) {
     float share = kill > 0 ? kill : hit, start = 10 - 3 * share;
     for (int corner = 0; corner < 4 && share > 0; corner++) {
         outlined_line(frame->hud, corner & 1 ? 1.0f : -1.0f, corner & 2 ? 1.0f : -1.0f, start,
-                      start + (kill > 0 ? 8 : 5), fw_hud_faded(kill > 0 ? DANGER : ACCENT, 2 * share));
+                      start + (kill > 0 ? 8.0f : 5.0f), fw_hud_faded(kill > 0 ? DANGER : ACCENT, 2 * share));
     }
 }
 
