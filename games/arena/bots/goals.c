@@ -148,14 +148,14 @@ void arena_continue_plan(arena_field *field, arena_bot *bot) {
 }
 
 static float favourite_range(int weapon) {
-    return weapon == ARENA_SHOTGUN ? 120 : weapon == ARENA_LAUNCHER ? 400 : 350;
+    return weapon == ARENA_SHOTGUN ? 120.0f : weapon == ARENA_LAUNCHER ? 400.0f : 350.0f;
 }
 
 bool arena_dodge(arena_field *field, arena_bot *bot) {
     arena_travel *travel = &bot->travel;
     int from = arena_locate(field, bot);
     if (field->now >= bot->strafe_tick) {
-        bot->strafe_side = bot->strafe_side > 0 ? -1 : 1;
+        bot->strafe_side = bot->strafe_side > 0 ? -1.0f : 1.0f;
         bot->strafe_tick = arena_after(field, fw_random_float(field->world, 0.5f, 1.6f));
     }
     fw_vec3 way = arena_flat(fw_sub(bot->fight.clue, bot->player->move.origin));

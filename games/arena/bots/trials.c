@@ -14,7 +14,7 @@ arena_trial arena_begin_trial(arena_nav *nav, fw_vec3 feet, int heading) {
                            .eye_height = nav->model->params.hull.eye_height,
                            .surface_friction = 1};
     return (arena_trial){
-        .body = {nav->model->entity, state, arena_is_passable, nav}, .heading = heading, .last_footing = feet};
+        .body = {nav->model->entity, state, arena_is_passable, .user = nav}, .heading = heading, .last_footing = feet};
 }
 
 static bool is_in_harm(const arena_nav *nav, const fw_rehearsal *body) {
@@ -45,7 +45,8 @@ static bool step(arena_nav *nav, arena_trial *trial, fw_vec3 wish, uint32_t butt
     return trial->outcome == ARENA_UNDER_WAY;
 }
 
-static void fall(arena_nav *nav, arena_trial *trial, const fw_vec3 *spot, fw_vec3 push, uint32_t buttons, float lowest) {
+static void fall(arena_nav *nav, arena_trial *trial, const fw_vec3 *spot, fw_vec3 push, uint32_t buttons,
+                 float lowest) {
     const fw_move_state *state = &trial->body.state;
     const fw_move_params *params = &nav->model->params;
     float end = trial->seconds + FLIGHT_SECONDS;
