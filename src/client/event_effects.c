@@ -46,12 +46,12 @@ static void show_explosion(fw_client *client, const fw_game_event *event) {
     float size = fw_clamp(sqrtf(fw_max(event->values[0], 0) / 100), 0.4f, 3);
     fw_emit_particles(client, &(fw_particles){FW_IMAGE_SMOKE, 12, origin, 16 * size, .spread = 150 * size,
                                               .gravity = -90, .drag = 3, .seconds = 2, .size = 36 * size,
-                                              .end_size = 100 * size, .color = {70, 66, 64, 150},
+                                              .end_size = 100 * size, .color = {70, 52, 42, 170},
                                               .end_color = {130, 130, 130, 0}, .blend = FW_BLEND_LIT, .spin = 40});
     fw_emit_particles(client, &(fw_particles){FW_IMAGE_SMOKE, 18, origin, 12 * size, .spread = 380 * size,
                                               .gravity = -150, .drag = 7, .seconds = 0.65f, .size = 44 * size,
                                               .end_size = 84 * size, .color = {255, 215, 110, 255},
-                                              .end_color = {220, 50, 0, 0}, .blend = FW_BLEND_FLAME, .spin = 120});
+                                              .end_color = {160, 25, 0, 0}, .blend = FW_BLEND_FLAME, .spin = 120});
     fw_emit_particles(
         client, &(fw_particles){
                     .count = 2, .origin = origin, .seconds = 0.25f, .size = 170 * size, .color = {255, 220, 160, 255}});
@@ -60,7 +60,11 @@ static void show_explosion(fw_client *client, const fw_game_event *event) {
                                       .gravity = GRAVITY, .drag = 1.5f, .seconds = 0.9f, .size = 2.4f, .end_size = 1,
                                       .color = {255, 230, 150, 255}, .end_color = {255, 90, 10, 120},
                                       .blend = FW_BLEND_FLAME, .streak = 0.03f});
-    fw_flash_light(client, &(fw_dynamic_light){origin, 320 * size, FIRE_COLOR, 2}, 0.45f);
+    fw_emit_particles(client,
+                      &(fw_particles){FW_IMAGE_SMOKE, 7, origin, 8 * size, .spread = 420 * size, .drag = 8,
+                                      .seconds = 0.45f, .size = 40 * size, .end_size = 64 * size,
+                                      .color = {255, 225, 140, 255}, .end_color = {255, 120, 20, 0}, .spin = 140});
+    fw_flash_light(client, &(fw_dynamic_light){origin, 320 * size, FIRE_COLOR, 2.4f}, 0.45f);
     scorch_nearest(client, origin, 64 * size);
 }
 

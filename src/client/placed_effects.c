@@ -81,7 +81,7 @@ static void show_beam(fw_client *client, placed *self, const fw_mirrored *entity
     fw_beam beam = {
         .to = from, .width = 2 * self->size, .color = thinned(entity->shown.color, (float)self->opacity / 255)};
     fw_read_mirrored_field(entity, "texture", FW_TYPE_STRING, (void *)&beam.image, sizeof beam.image);
-    fw_random random = {(uint64_t)(int64_t)(client->scene.time * JITTERS_A_SECOND) << 20 | self->entity.index};
+    fw_random random = {(uint64_t)(JITTERS_A_SECOND * fabs(fmod(client->scene.time, 3600))) << 20 | self->entity.index};
     int segments = self->noise > 0 ? BEAM_SEGMENTS : 1;
     for (int i = 1; i <= segments; i++) {
         float share = (float)i / (float)segments, reach = self->noise * 4 * share * (1 - share);
@@ -165,7 +165,8 @@ static const kind *kind_of(const fw_mirrored *entity) {
 }
 
 void fw_note_placed_effect(fw_client *client, const fw_client_entity *entity, fw_entity_news news) {
-    if (!client->effects.is_on || (news != FW_ENTITY_ENTERED && news != FW_ENTITY_CHANGED)) {
+    // A window may yet be opened on what enters now.
+    if (news != FW_ENTITY_ENTERED && (news != FW_ENTITY_CHANGED || !client->effects.is_on)) {
         return;
     }
     const fw_mirrored *mirrored = fw_mirror_find(&client->map.mirror, entity->entity);

@@ -7,6 +7,9 @@
 #define PULL 0.3f
 #define LONGEST_PULL 14.0f
 #define SIZE_LIMIT 4096.0f
+// Areas at a depth of 1: of a picture at the usual `fov`, and of all the sprites in it.
+#define PICTURE_AREA 4.0f
+#define AREA_LIMIT (128 * PICTURE_AREA)
 
 enum {
     // Keys from here on are for sprites that only add light and have an image of their own. Their order does not
@@ -313,6 +316,9 @@ static void add_sprite(fw_effect_renderer *renderer, const fw_effect_frame *fram
     if (shape.top_opacity + shape.bottom_opacity == 0) {
         return;
     }
+    fw_vec3 way = fw_sub(fw_lerp(shape.top, shape.bottom, 0.5f), frame->view->eye);
+    float area = 2 * fw_length(fw_cross(shape.left, fw_sub(shape.top, shape.bottom))) / (fw_dot(way, way) + 1);
+    renderer->area += fw_min(area, PICTURE_AREA);
     // A beam has the middle of a dot all the way.
     bool is_even = is_beam && (image->is_glow || sprite->image == FW_MADE_SPARK);
     float left = image->u, right = left + image->u_size;
@@ -381,7 +387,8 @@ void fw_draw_sprites(fw_effect_renderer *renderer, const fw_effect_frame *frame)
         }
     }
     sort_order(renderer);
-    for (uint32_t i = 0; i < renderer->order.count; i++) {
+    renderer->area = 0;
+    for (uint32_t i = 0; i < renderer->order.count && renderer->area < AREA_LIMIT; i++) {
         add_sprite(renderer, frame, &frame->effects->sprites[renderer->order.items[i] & 0xffff]);
     }
     flush(renderer, frame, false);

@@ -23,6 +23,7 @@ typedef struct fw_effect_renderer {
     uint32_t program, vertex_array, vertex_buffer, index_buffer;
     int to_clip;
     bool has_failed;
+    float area; // That this frame's sprites have covered
     FW_ARRAY(fw_effect_vertex) vertices;
     FW_ARRAY(fw_effect_run) runs;
     FW_ARRAY(uint32_t) order, spare_order; // A sort key over a sprite's number

@@ -127,9 +127,14 @@ void fw_add_dynamic_lights(const fw_scene *scene, const fw_bounds *bounds, float
     if (!(brightest(sum) > 0)) {
         return;
     }
+    // As on a surface, squares are added.
+    fw_vec3 baked =
+        fw_add_scaled(fw_v3(ambient[0], ambient[1], ambient[2]), fw_v3(directed[0], directed[1], directed[2]), 0.5f);
+    sum = fw_sub(fw_v3(hypotf(sum.x, baked.x), hypotf(sum.y, baked.y), hypotf(sum.z, baked.z)), baked);
     // A model has one directed light, which turns towards these as they outshine it.
     fw_vec3 added = fw_scale(sum, 0.7f);
-    float share = brightest(added) / (brightest(added) + brightest(fw_v3(directed[0], directed[1], directed[2])));
+    float share =
+        brightest(added) / (brightest(added) + brightest(fw_v3(directed[0], directed[1], directed[2])) + 1e-6f);
     way = fw_normalize(way);
     for (int i = 0; i < 3; i++) {
         ambient[i] += 0.3f * fw_vec3_at(sum, i);

@@ -47,11 +47,12 @@ const fw_light_inputs *fw_fill_light_inputs(fw_light_inputs *inputs, const fw_se
 void fw_tint_light_inputs(fw_light_inputs *tinted, const fw_light_inputs *inputs, fw_vec3 tint);
 
 // With LIGHTS defined as 0 or not, and LIGHT_LIMIT. The normal is the triangle's own, so that the vertex stage costs no
-// more. A light that grazes a surface still gives it some, as a rocket along a floor should.
+// more. A light that grazes a surface still gives it some, as a rocket along a floor should. Colours are
+// near the square root of light, so squares are added: a flash fills a shadow and does not bleach what is in the sun.
 #define FW_LIGHTS_DECLARATION                                                                                          \
     "#if LIGHTS\n"                                                                                                     \
     "uniform vec4 lights[1 + 2 * LIGHT_LIMIT];\n"                                                                      \
-    "vec3 dynamic_light(vec3 to_eye) {\n"                                                                              \
+    "vec3 dynamic_light(vec3 to_eye, vec3 baked) {\n"                                                                  \
     "    vec3 normal = cross(dFdx(to_eye), dFdy(to_eye)), sum = vec3(0);\n"                                            \
     "    normal *= inversesqrt(dot(normal, normal) + 1e-30);\n"                                                        \
     "    for (int i = 0; i < int(lights[0].x); i++) {\n"                                                               \
@@ -62,6 +63,6 @@ void fw_tint_light_inputs(fw_light_inputs *tinted, const fw_light_inputs *inputs
     "        float facing = (0.4 + 0.6 * height * inversesqrt(square + 1e-3)) * clamp(1 + height / 8, 0, 1);\n"        \
     "        sum += lights[2 + 2 * i].rgb * (near * near * max(facing, 0));\n"                                         \
     "    }\n"                                                                                                          \
-    "    return sum;\n"                                                                                                \
+    "    return sqrt(sum * sum + baked * baked) - baked;\n"                                                            \
     "}\n"                                                                                                              \
     "#endif\n"

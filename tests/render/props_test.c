@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "formats/model.h"
+#include "level/scene_effects.h"
 
 // A square that faces -X at x = 0, 40 units each way from its origin. Its image is upright.
 #define SQUARE                                                                                                         \
@@ -44,6 +45,21 @@ static void a_prop_is_textured_tinted_placed_and_one_sided(void **state) {
     props[0].pose.angles.yaw = 180;
     draw(s);
     assert_int_equal(count_lit_pixels(s), 0);
+}
+
+static void a_dynamic_light_brightens_a_prop_while_it_is_near(void **state) {
+    studio *s = *state;
+    stage(s, "newmtl a\nKd 0.1 0.1 0.1", 1);
+    set_convar(s, "mat_fullbright", "0");
+    show(s);
+    rgb before = pixel(s, MIDDLE, MIDDLE);
+    fw_scene_light light = {.radius = 400, .color = {2, 0, 0}};
+    s->scene.effects = &(fw_scene_effects){.lights = &light, .light_count = 1};
+    draw(s);
+    assert_true(pixel(s, MIDDLE, MIDDLE).r > 3 * before.r / 2 && pixel(s, MIDDLE, MIDDLE).g < 5 * before.g / 4);
+    light.radius = 40;
+    draw(s);
+    assert_middle(s, before.r, before.g, before.b);
 }
 
 static void holes_and_blends_show_what_is_behind_in_any_order(void **state) {
@@ -129,6 +145,7 @@ static void a_missing_texture_is_a_checker_with_one_warning(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         studio_test(a_prop_is_textured_tinted_placed_and_one_sided),
+        studio_test(a_dynamic_light_brightens_a_prop_while_it_is_near),
         studio_test(holes_and_blends_show_what_is_behind_in_any_order),
         studio_test(copies_share_a_draw_call_and_are_culled),
         studio_test(a_prop_takes_the_light_where_it_stands),

@@ -10,6 +10,7 @@
 // A figure is narrower than its hull.
 #define BODY_SHARE 0.7f
 #define SHAKE_RADIUS 520.0f
+#define CLEAR_DISTANCE 100.0f
 #define ITEM_HEIGHT 20.0f
 #define ROCKET_SOUND "weapon/rocket_fly"
 
@@ -153,7 +154,7 @@ static void show_shot(arena_effects *self, fw_client *client, const fw_game_even
     fw_flash_light(
         client,
         &(fw_dynamic_light){
-            fw_add_scaled(event->origin, axes.forward, 14), pellets == 1 ? 170 : 220, {255, 190, 110, 255}, 0.7f},
+            fw_add_scaled(event->origin, axes.forward, 14), pellets == 1 ? 170 : 220, {255, 205, 140, 255}, 1.1f},
         0.08f);
     if (!is_own_view) {
         fw_emit_particles(client,
@@ -185,12 +186,12 @@ static void show_blast(arena_effects *self, fw_client *client, const fw_game_eve
     }
     fw_vec3 middle = fw_add_scaled(event->origin, normal, 14);
     fw_emit_particles(client, &(fw_particles){FW_IMAGE_SMOKE, 10, middle, 14, fw_scale(normal, 70), 190, .gravity = -80,
-                                              .drag = 3.2f, .seconds = 1.6f, .size = 30, .end_size = 90,
-                                              .color = {58, 54, 52, 170}, .end_color = {130, 130, 132, 0},
+                                              .drag = 3.2f, .seconds = 1.8f, .size = 30, .end_size = 90,
+                                              .color = {70, 52, 42, 190}, .end_color = {120, 126, 132, 0},
                                               .blend = FW_BLEND_LIT, .spin = 45});
     fw_emit_particles(client, &(fw_particles){FW_IMAGE_SMOKE, 14, middle, 10, fw_scale(normal, 140), 440,
                                               .gravity = -160, .drag = 8, .seconds = 0.62f, .size = 42, .end_size = 74,
-                                              .color = {255, 170, 50, 255}, .end_color = {200, 40, 0, 0},
+                                              .color = {255, 170, 50, 255}, .end_color = {150, 25, 0, 0},
                                               .blend = FW_BLEND_FLAME, .spin = 140});
     fw_emit_particles(client,
                       &(fw_particles){FW_IMAGE_SMOKE, 7, fw_add_scaled(middle, normal, 6), 8, fw_scale(normal, 170),
@@ -203,7 +204,7 @@ static void show_blast(arena_effects *self, fw_client *client, const fw_game_eve
                                       .size = 40, .end_size = 2.2f * ARENA_SPLASH_RADIUS, .color = {255, 205, 140, 210},
                                       .blend = FW_BLEND_FLAME, .normal = normal});
     throw_sparks(client, middle, fw_add_scaled(fw_v3(0, 0, 100), normal, 220), 620, 36, 2.2f);
-    fw_flash_light(client, &(fw_dynamic_light){fw_add_scaled(middle, normal, 20), 320, {255, 140, 50, 255}, 1.5f},
+    fw_flash_light(client, &(fw_dynamic_light){fw_add_scaled(middle, normal, 20), 320, {255, 150, 70, 255}, 2.4f},
                    0.42f);
 
     float near = 1 - fw_distance(fw_client_view(client).eye.origin, middle) / SHAKE_RADIUS;
@@ -247,17 +248,23 @@ static void show_rocket(arena_effects *self, fw_client *client, const fw_client_
     fw_vec3 tail = fw_add_scaled(rocket->pose.origin, fw_normalize(rocket->velocity), -10);
     fw_draw_sprite(client, &(fw_sprite){.origin = tail, .size = 34 + 8 * chance(self), .color = fire});
     fw_draw_sprite(client, &(fw_sprite){FW_IMAGE_FLASH, tail, 16, 360 * chance(self), hot, .blend = FW_BLEND_FLAME});
-    fw_draw_light(client, &(fw_dynamic_light){tail, 190, fire, 0.9f});
+    fw_draw_light(client, &(fw_dynamic_light){tail, 190, fire, 1.7f});
+    // Seen along its length, as its owner does, a whole trail would hide the rocket and what it is aimed at.
+    fw_vec3 ray = fw_sub(tail, fw_client_view(client).eye.origin);
+    float sideways = fw_length(fw_cross(fw_normalize(ray), fw_normalize(rocket->velocity)));
+    float density = fw_length(ray) < CLEAR_DISTANCE ? 0 : 0.15f + 2.5f * sideways;
     for (int i = 0; i < puffs; i++) {
         float age = self->since_puff + (float)i * TRAIL_PERIOD;
         fw_vec3 place = fw_add_scaled(tail, rocket->velocity, -age);
-        fw_emit_particles(client, &(fw_particles){FW_IMAGE_SMOKE, 1, place, 1, .spread = 12, .gravity = -14,
-                                                  .seconds = 0.9f, .size = 9, .end_size = 30,
-                                                  .color = {150, 148, 146, 120}, .end_color = {200, 200, 204, 0},
-                                                  .blend = FW_BLEND_LIT, .spin = 70, .age = age});
-        fw_emit_particles(client, &(fw_particles){FW_IMAGE_SMOKE, 1, place, .seconds = 0.09f, .size = 13, .end_size = 7,
-                                                  .color = hot, .end_color = {255, 80, 0, 60}, .blend = FW_BLEND_FLAME,
-                                                  .age = age});
+        if (chance(self) < density) {
+            fw_emit_particles(client, &(fw_particles){FW_IMAGE_SMOKE, 1, place, 1, .spread = 12, .gravity = -14,
+                                                      .seconds = 0.9f, .size = 13, .end_size = 30,
+                                                      .color = {170, 168, 166, 150}, .end_color = {225, 225, 228, 0},
+                                                      .blend = FW_BLEND_LIT, .spin = 70, .age = age});
+            fw_emit_particles(client, &(fw_particles){FW_IMAGE_SMOKE, 1, place, .seconds = 0.07f, .size = 18,
+                                                      .end_size = 12, .color = hot, .end_color = {255, 80, 0, 0},
+                                                      .blend = FW_BLEND_FLAME, .age = age});
+        }
     }
     hum(self, client, rocket->entity);
 }
@@ -301,7 +308,7 @@ static void show_spawn(fw_client *client, const fw_game_event *event) {
                                       .velocity = {0, 0, 60}, .spread = 15, .gravity = -130, .seconds = 0.7f,
                                       .size = 1.4f, .color = {235, 255, 255, 255}, .end_color = with_alpha(color, 0),
                                       .blend = FW_BLEND_FLAME, .streak = 0.08f});
-    fw_flash_light(client, &(fw_dynamic_light){fw_add(event->origin, fw_v3(0, 0, 40)), 170, color, 0.9f}, 0.5f);
+    fw_flash_light(client, &(fw_dynamic_light){fw_add(event->origin, fw_v3(0, 0, 40)), 170, color, 1.3f}, 0.5f);
 }
 
 static void show_death(fw_client *client, const fw_game_event *event) {
@@ -319,7 +326,7 @@ static void show_death(fw_client *client, const fw_game_event *event) {
                                               .blend = FW_BLEND_LIT, .spin = 50});
     fw_emit_particles(client, &(fw_particles){FW_IMAGE_RING, 1, chest, .seconds = 0.3f, .size = 16, .end_size = 100,
                                               .color = paint, .blend = FW_BLEND_FLAME});
-    fw_flash_light(client, &(fw_dynamic_light){chest, 180, fire, 1}, 0.3f);
+    fw_flash_light(client, &(fw_dynamic_light){chest, 180, fire, 1.5f}, 0.3f);
 }
 
 void arena_effects_event(arena_effects *self, fw_client *client, const fw_game_event *event) {
