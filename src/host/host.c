@@ -185,6 +185,7 @@ static void draw(void *user, const fw_scene *scene) {
     int width, height;
     measure_window(host, &width, &height);
     fw_renderer_draw(host->renderer, scene ? scene : &(fw_scene){.fov = 90}, width, height);
+    host->display.painter.is_hidden = fw_ui_menu_is_open(host->ui);
     fw_hud_display_draw(&host->display, scene && !fw_ui_has_input(host->ui), width, height);
     fw_ui_draw(host->ui, scene, host->frame_seconds);
     if (host->screenshots.count) {

@@ -206,6 +206,10 @@ void fw_gui_outline(fw_rect area, fw_ui_color color, float rounding, float thick
     canvas()->AddRect(corner(area), far_corner(area), color, rounding, 0, thickness);
 }
 
+void fw_gui_ring(float x, float y, float radius, float thickness, fw_ui_color color) {
+    canvas()->AddCircle(ImVec2(x, y), radius, color, 160, thickness);
+}
+
 void fw_gui_arrow(float x, float y, float size, fw_ui_color color) {
     canvas()->AddTriangleFilled(ImVec2(x - size / 2, y - size), ImVec2(x + size * 0.7f, y),
                                 ImVec2(x - size / 2, y + size), color);

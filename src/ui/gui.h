@@ -81,6 +81,7 @@ typedef enum fw_gui_font {
 
 void fw_gui_fill(fw_rect area, fw_ui_color color, float rounding);
 void fw_gui_outline(fw_rect area, fw_ui_color color, float rounding, float thickness);
+void fw_gui_ring(float x, float y, float radius, float thickness, fw_ui_color color);
 // A triangle round a point. It points right, or left if its size is below zero.
 void fw_gui_arrow(float x, float y, float size, fw_ui_color color);
 // Wraps at `wrap_width`, unless that is 0.

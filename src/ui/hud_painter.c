@@ -116,6 +116,9 @@ void fw_hud_painter_draw(fw_hud_painter *painter, const fw_hud_list *list, int w
         start(painter);
     }
     update_atlas(painter, list);
+    if (painter->is_hidden) {
+        return;
+    }
     glViewport(0, 0, width, height);
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_CULL_FACE);

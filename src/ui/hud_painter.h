@@ -7,6 +7,7 @@
 typedef struct fw_hud_painter {
     uint32_t program, vertex_array, quads, atlas;
     int size_location, atlas_height;
+    bool is_hidden; // It then only keeps its atlas up to date
 } fw_hud_painter;
 
 // The list is stretched if the window's size is no longer its own.

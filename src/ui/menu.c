@@ -193,8 +193,10 @@ static void show_title(fw_menu *menu) {
     fw_gui_fill((fw_rect){area.x, area.y + area.height, fw_form_pixels(form, 44), fw_form_pixels(form, 4)},
                 FW_COLOR_ACCENT, 0);
     const char *server = fw_engine_server_address(menu->desc.engine);
-    char place[FW_NOTICE_SIZE];
-    fw_format(place, sizeof place, "%s%s%s", fw_engine_map_name(menu->desc.engine), *server ? " on " : "", server);
+    char place[FW_NOTICE_SIZE] = "";
+    if (fw_engine_level(menu->desc.engine)) {
+        fw_format(place, sizeof place, "%s%s%s", fw_engine_map_name(menu->desc.engine), *server ? " on " : "", server);
+    }
     fw_show_label(fw_inset(form, fw_form_space(form, 48), FW_ROW_PAD), FW_LEFT, FW_FONT_SMALL, FW_COLOR_DIM, place);
 }
 
@@ -204,8 +206,7 @@ static fw_menu_outcome show_rail(fw_menu *menu, fw_rect rail, float margin) {
     float side = fmaxf(floorf(margin * 0.6f), fw_form_pixels(form, 14)), foot = fw_form_pixels(form, 36);
     fw_rect area = {rail.x + side, margin, rail.width - 2 * side, rail.height - margin - foot};
     fw_show_label(fw_inset(form, (fw_rect){area.x, rail.height - foot, area.width, foot}, FW_ROW_PAD), FW_LEFT,
-                  FW_FONT_SMALL, FW_COLOR_DIM,
-                  form->uses_pad ? "A  Select     B  Back" : "Enter  Select     Esc  Back");
+                  FW_FONT_SMALL, FW_COLOR_DIM, form->uses_pad ? "A  Select     B  Back" : "Esc  Back");
     fw_form_begin_column(form, FW_RAIL_COLUMN, area);
     show_title(menu);
     fw_form_begin_scrolling(form);
@@ -236,6 +237,17 @@ static void show_page(fw_menu *menu, fw_rect panel) {
                 *menu->message ? menu->message_color : FW_COLOR_DIM, footer.width, text);
 }
 
+// With no map to look at, rings spread from near a corner.
+static void show_backdrop(const fw_menu *menu, const fw_gui_input *input) {
+    bool has_map = fw_engine_level(menu->desc.engine) != NULL;
+    fw_gui_fill((fw_rect){0, 0, input->width, input->height}, has_map ? FW_COLOR_SHADE : FW_COLOR_HOVER, 0);
+    float x = input->width * 0.86f, y = input->height * 0.78f, step = input->height / 7;
+    for (int i = 1; !has_map && i <= 6; i++) {
+        fw_gui_ring(x, y, step * (float)i, step * (i == 3 ? 0.08f : 0.5f),
+                    i == 3 ? FW_COLOR_ACCENT : FW_COLOR_HOVER_WASH);
+    }
+}
+
 fw_menu_outcome fw_menu_show(fw_menu *menu, const fw_gui_input *input, float scale, bool is_painted) {
     fw_form *form = &menu->form;
     fw_form_begin(form, input, scale, fw_menu_awaits_key(menu));
@@ -255,8 +267,7 @@ fw_menu_outcome fw_menu_show(fw_menu *menu, const fw_gui_input *input, float sca
                      fminf(fw_form_pixels(form, PANEL_HEIGHT), input->height - 2 * margin)};
 
     fw_gui_begin_panel("menu");
-    bool has_map = fw_engine_level(menu->desc.engine) != NULL;
-    fw_gui_fill((fw_rect){0, 0, input->width, input->height}, has_map ? FW_COLOR_SHADE : FW_COLOR_HOVER, 0);
+    show_backdrop(menu, input);
     fw_menu_page page = menu->page;
     fw_menu_outcome outcome = show_rail(menu, rail, margin);
     if (page != FW_PAGE_NONE && page == menu->page) {

@@ -301,11 +301,11 @@ static void what_is_typed_or_listed_never_becomes_a_command(void **state) {
     type("\";quit");
     tap(SDL_SCANCODE_RETURN);
     tap_times(SDL_SCANCODE_DOWN, 2);
-    type("x\";quit;//");
+    type("ë\";quit;//");
     tap_times(SDL_SCANCODE_DOWN, 2);
     tap(SDL_SCANCODE_RETURN);
     assert_lacks(play(r), "Connecting");
-    assert_string_equal(value_of(r, "name"), "x;quit;//");
+    assert_string_equal(value_of(r, "name"), "ë;quit;//");
 }
 
 static void frames_allocate_nothing_for_any_page(void **state) {
