@@ -65,8 +65,8 @@ void add_font(ImFontAtlas &atlas, const fw_gui_desc *desc, fw_gui_face face, flo
         return;
     }
     config.FontDataOwnedByAtlas = false;
-    atlas.AddFontFromMemoryTTF(const_cast<void *>(file), static_cast<int>(desc->faces[face].size), config.SizePixels, &config,
-                               ranges);
+    atlas.AddFontFromMemoryTTF(const_cast<void *>(file), static_cast<int>(desc->faces[face].size), config.SizePixels,
+                               &config, ranges);
 }
 
 ImVec2 corner(fw_rect area) {

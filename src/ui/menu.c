@@ -189,7 +189,7 @@ static void show_title(fw_menu *menu) {
     fw_form *form = &menu->form;
     fw_rect area = fw_inset(form, fw_form_space(form, 44), FW_ROW_PAD);
     bool fits = fw_gui_measure_in(FW_FONT_TITLE, menu->desc.title, 0).width <= area.width;
-    fw_show_label(area, FW_LEFT, fits ? FW_FONT_TITLE : FW_FONT_STRONG, FW_COLOR_TEXT, menu->desc.title);
+    fw_show_label(area, FW_LEFT, fits ? FW_FONT_TITLE : FW_FONT_LARGE, FW_COLOR_TEXT, menu->desc.title);
     fw_gui_fill((fw_rect){area.x, area.y + area.height, fw_form_pixels(form, 44), fw_form_pixels(form, 4)},
                 FW_COLOR_ACCENT, 0);
     const char *server = fw_engine_server_address(menu->desc.engine);

@@ -171,7 +171,7 @@ static void run_panels(fw_ui *ui, const fw_scene *scene, float seconds) {
         fw_readouts_show_labels(scene, ui->desc.renderer);
     }
     if (fw_convar_bool(ui->profile_overlay)) {
-        fw_profile_overlay_show(ui->desc.engine, floorf((fw_convar_bool(ui->stream_overlay) ? 236 : 10) * scale),
+        fw_profile_overlay_show(ui->desc.engine, floorf((fw_convar_bool(ui->stream_overlay) ? 236.0f : 10.0f) * scale),
                                 scale);
     }
     if (scene && fw_convar_bool(ui->stream_overlay)) {
