@@ -1,7 +1,7 @@
 // A player's figure, animated by how they are seen to move.
 #include "client/client.h"
 
-#define FIGURE_MODEL "models/player.gltf"
+static const char figure_model[] = "models/player.gltf";
 // What that model is made to.
 #define FIGURE_HEIGHT 72.0f
 #define RUN_CYCLE_LENGTH 200.0f
@@ -11,6 +11,8 @@
 #define FULL_RUN_SPEED 150.0f
 #define FULL_CROUCH_SPEED 50.0f
 #define MOST_CYCLES_A_SECOND 2.5f
+// Easing never quite arrives, and a layer that hardly shows is not worth sampling.
+#define LEAST_WEIGHT 0.004f
 // Seconds.
 #define EASING_TIME 0.07f
 #define FALLING_FADE 0.15f
@@ -87,21 +89,23 @@ static float follow(const fw_client_map *map, const fw_mirrored *player, fw_gait
     return dt;
 }
 
-// Easing never quite arrives, and a layer that hardly shows is not worth sampling.
 static void add_layer(fw_drawn_model *body, fw_animation_layer layer) {
-    if (layer.weight > 0.004f) {
-        layer.weight = layer.weight > 0.996f ? 1 : layer.weight;
+    if (layer.weight > LEAST_WEIGHT) {
+        layer.weight = layer.weight > 1 - LEAST_WEIGHT ? 1 : layer.weight;
         body->layers[body->layer_count++] = layer;
     }
 }
 
-static fw_animation_layer cycle(const fw_rig *rig, const char *clip, double cycles, float weight) {
-    return (fw_animation_layer){clip, (float)(cycles - floor(cycles)) * fw_rig_clip_seconds(rig, clip), true,
-                                .weight = weight};
+static void add_cycle(fw_drawn_model *body, const fw_rig *rig, const char *clip, float cycles, float weight) {
+    if (weight > LEAST_WEIGHT) {
+        add_layer(body, (fw_animation_layer){clip, cycles * fw_rig_clip_seconds(rig, clip), true, .weight = weight});
+    }
 }
 
-static fw_animation_layer looping(const fw_rig *rig, const char *clip, double seconds, float weight) {
-    return cycle(rig, clip, seconds / fw_max(fw_rig_clip_seconds(rig, clip), 1e-3f), weight);
+// It is wrapped here, since a float would stutter after some hours.
+static void add_loop(fw_drawn_model *body, const fw_rig *rig, const char *clip, double seconds, float weight) {
+    float length = weight > LEAST_WEIGHT ? fw_rig_clip_seconds(rig, clip) : 0;
+    add_layer(body, (fw_animation_layer){clip, length > 0 ? (float)fmod(seconds, length) : 0, true, .weight = weight});
 }
 
 static void add_motion(fw_drawn_model *body, const fw_rig *rig, fw_gait *gait, float crouch, double seconds, float dt) {
@@ -115,22 +119,22 @@ static void add_motion(fw_drawn_model *body, const fw_rig *rig, fw_gait *gait, f
     gait->phase = fmodf(gait->phase + fw_min(rate, MOST_CYCLES_A_SECOND) * dt, 1);
 
     float of_side = running * sideways, of_ahead = (running - of_side) / fw_max(1 - of_side, 1e-3f);
-    add_layer(body, looping(rig, "idle", seconds, 1));
-    add_layer(body, cycle(rig, velocity.x < 0 ? "run_back" : "run", gait->phase, of_ahead));
-    add_layer(body, cycle(rig, velocity.y < 0 ? "run_right" : "run_left", gait->phase, of_side));
-    add_layer(body, looping(rig, "jump", seconds, gait->airborne));
-    add_layer(body, looping(rig, "swim", seconds, gait->swimming));
+    add_loop(body, rig, "idle", seconds, 1);
+    add_cycle(body, rig, velocity.x < 0 ? "run_back" : "run", gait->phase, of_ahead);
+    add_cycle(body, rig, velocity.y < 0 ? "run_right" : "run_left", gait->phase, of_side);
+    add_loop(body, rig, "jump", seconds, gait->airborne);
+    add_loop(body, rig, "swim", seconds, gait->swimming);
     // These are the weights that give each its share of the whole.
     float of_walk = crouch * creeping * (1 - gait->airborne);
-    add_layer(body, looping(rig, "crouch_idle", seconds, (crouch - of_walk) / fw_max(1 - of_walk, 1e-3f)));
-    add_layer(body, cycle(rig, "crouch_walk", velocity.x < -speed / 2 ? -gait->phase : gait->phase, of_walk));
+    add_loop(body, rig, "crouch_idle", seconds, (crouch - of_walk) / fw_max(1 - of_walk, 1e-3f));
+    add_cycle(body, rig, "crouch_walk", velocity.x < -speed / 2 ? -gait->phase : gait->phase, of_walk);
 }
 
 static fw_drawn_model body_of(fw_client_map *map, const fw_mirrored *player, const fw_rig *rig) {
     const fw_client_entity *shown = &player->shown;
     fw_gait *gait = gait_of(&map->actors, shown->entity);
     float dt = follow(map, player, gait);
-    fw_drawn_model body = {FIGURE_MODEL,
+    fw_drawn_model body = {figure_model,
                            {shown->pose.origin, {.yaw = shown->pose.angles.yaw}},
                            fw_max(gait->standing_height, 1) / FIGURE_HEIGHT,
                            .color = fw_figure_color(shown)};
@@ -150,7 +154,7 @@ static fw_drawn_model body_of(fw_client_map *map, const fw_mirrored *player, con
 
 bool fw_draw_figure(fw_client *client, const fw_mirrored *player) {
     fw_actors *actors = &client->map.actors;
-    const fw_model_data *model = fw_client_model(client, FIGURE_MODEL);
+    const fw_model_data *model = fw_client_model(client, figure_model);
     if (!model) {
         return false;
     }
@@ -161,7 +165,7 @@ bool fw_draw_figure(fw_client *client, const fw_mirrored *player) {
     if (client->desc.hooks->figure) {
         client->desc.hooks->figure(client, &player->shown, &figure);
     }
-    model = fw_client_model(client, figure.body.model);
+    model = figure.body.model == figure_model ? model : fw_client_model(client, figure.body.model);
     if (model && fw_is_placeholder(model)) {
         return false;
     }

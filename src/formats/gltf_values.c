@@ -98,8 +98,8 @@ double fw_gltf_number(const fw_gltf_values *values, uint32_t index, uint32_t par
 float fw_gltf_share(const fw_gltf_values *values, uint32_t index, uint32_t part) {
     float number = (float)fw_gltf_number(values, index, part);
     uint32_t type = values->type;
-    float full = type == FW_GLTF_I8 ? 127 : type == FW_GLTF_U8 ? 255 : type == FW_GLTF_I16 ? 32767 : 65535;
-    return type == FW_GLTF_FLOAT ? number : fw_max(number / full, -1);
+    int full = type == FW_GLTF_I8 ? 127 : type == FW_GLTF_U8 ? 255 : type == FW_GLTF_I16 ? 32767 : 65535;
+    return type == FW_GLTF_FLOAT ? number : fw_max(number / (float)full, -1);
 }
 
 static char *put_utf8(char *to, uint32_t code) {

@@ -86,7 +86,7 @@ static void add_difference(fw_placing *below, const fw_placing *rest, fw_channel
         below->scale = fw_add_scaled(below->scale, fw_sub(value.v, rest->scale), weight);
     } else {
         fw_turn difference = fw_turn_by(value, fw_turn_back(rest->turn));
-        below->turn = fw_turn_by(blend_turns(FW_NO_TURN, difference, weight), below->turn);
+        below->turn = fw_turn_by(weight < 1 ? blend_turns(FW_NO_TURN, difference, weight) : difference, below->turn);
     }
 }
 

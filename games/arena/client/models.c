@@ -5,6 +5,7 @@
 #include "client/view_model.h"
 
 #define GROWING_SECONDS 0.35f
+#define RECOIL_SECONDS 0.5f // By then the clip is back at rest
 #define CHASE_DISTANCE 110.0f
 #define CAMERA_RADIUS 6.0f
 
@@ -172,7 +173,7 @@ void arena_models_figure(arena_models *self, fw_client *client, const fw_client_
     figure->held_model = fields && !player->dead ? arena_weapon_of(fields->weapon)->model : NULL;
     double shot_time = player->entity.index < RECOIL_LIMIT ? self->shot_times[player->entity.index] : 0;
     float since_shot = (float)(game_seconds(client) - shot_time);
-    if (shot_time > 0 && !player->dead && since_shot < fw_clip_seconds(client, body->model, "fire")) {
+    if (shot_time > 0 && !player->dead && since_shot < RECOIL_SECONDS) {
         body->layers[body->layer_count++] = (fw_animation_layer){"fire", since_shot, .weight = 1, .adds = true};
     }
 }
