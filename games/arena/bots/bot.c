@@ -20,6 +20,8 @@ void arena_bot_start_life(const arena_field *field, arena_bot *bot) {
 // With no route, or one that gets it nowhere: any way that a short trial survives.
 static arena_stride wander(arena_field *field, arena_bot *bot) {
     const fw_move_state *state = &bot->player->move;
+    // Then it pushes and jumps each way in turn, whatever the trials say.
+    bool is_wedged = arena_since(field, bot->anchor_tick) > RESTLESS_SECONDS + 1;
     if (field->now >= bot->wander_tick) {
         bot->wander_tick = arena_after(field, 0.1f);
         arena_trial trial = arena_begin_trial(field->nav, state->origin, bot->wander_heading);
@@ -33,16 +35,15 @@ static arena_stride wander(arena_field *field, arena_bot *bot) {
                                                           : fw_distance(trial.body.reached, state->origin) > 24;
         if (!bot->may_wander) {
             bot->wander_heading = fw_random_int(field->world, 0, ARENA_HEADINGS - 1);
-            bot->wander_tick = arena_after(field, 0.03f);
+            bot->wander_tick = arena_after(field, is_wedged ? 0.4f : 0.03f);
         }
     }
     fw_vec3 way = arena_heading(bot->wander_heading);
     arena_stride stride = {.gaze = bot->may_wander ? way : fw_v3(0, 0, 0)};
-    bool is_wedged = !bot->may_wander && arena_since(field, bot->anchor_tick) > RESTLESS_SECONDS + 1;
     if (bot->may_wander || is_wedged) {
         stride.wish = fw_scale(way, bot->player->params.max_speed);
     }
-    if (arena_is_swimming(state) || (is_wedged && field->now % 2 == 0)) {
+    if (arena_is_swimming(state) || (is_wedged && !bot->may_wander && field->now % 2 == 0)) {
         stride.buttons = FW_BUTTON_JUMP;
     }
     return stride;
@@ -100,7 +101,8 @@ static arena_stride move(arena_field *field, arena_bot *bot) {
         bot->routed_tick = field->now;
         return had_route ? stride : arena_follow_route(field, bot);
     }
-    return arena_has_footing(state) && arena_since(field, bot->routed_tick) > 0.3f ? wander(field, bot) : stride;
+    bool may_move = arena_has_footing(state) || stay > RESTLESS_SECONDS;
+    return may_move && arena_since(field, bot->routed_tick) > 0.3f ? wander(field, bot) : stride;
 }
 
 static fw_angles idle_view(const arena_field *field, const arena_bot *bot, fw_vec3 gaze) {
