@@ -70,6 +70,10 @@ bool arena_is_free_to_turn(const arena_bot *bot) {
 
 int arena_locate(arena_field *field, const arena_bot *bot) {
     const fw_move_state *state = &bot->player->move;
+    int lift = arena_lift_number(field->nav, state->ground);
+    if (lift >= 0 && !arena_lift_is_down(field->nav, lift)) {
+        return ARENA_NO_NODE; // The graph has the lift at the bottom
+    }
     arena_trial here = arena_begin_trial(field->nav, state->origin, ARENA_NO_HEADING);
     here.body.state = *state;
     here.began_in_harm = true;
