@@ -296,6 +296,10 @@ static void show_item(const arena_effects *self, fw_client *client, const fw_cli
 }
 
 static void show_spawn(fw_client *client, const fw_game_event *event) {
+    const fw_player_info *info = fw_client_player_info(client, event->entity);
+    if (info && info->team == ARENA_SPECTATORS) {
+        return;
+    }
     fw_color color = color_of_player(client, event->entity);
     for (int i = 0; i < 3; i++) {
         fw_emit_particles(client, &(fw_particles){FW_IMAGE_RING, 1, fw_add(event->origin, fw_v3(0, 0, 2)),
