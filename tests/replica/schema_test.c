@@ -22,6 +22,11 @@ static cargo send_once(uint32_t layout_place, const void *sent, const cargo *dat
         assert_string_equal(*got_model, model ? model : "");
         *got_model = model;
     }
+    if (layout_place == FW_LAYOUT_ENTITY) {
+        const char *clip = ((const fw_entity_state *)sent)->playback.clip;
+        assert_string_equal(((fw_entity_state *)got)->playback.clip, clip ? clip : "");
+        ((fw_entity_state *)got)->playback.clip = clip;
+    }
     assert_string_equal(arrived.label, data->label ? data->label : "");
     arrived.label = data->label;
     free_viewer(&v);
@@ -36,7 +41,7 @@ static const fw_entity_state full_entity = {
     {{1, 2, 3}, {45, 270, -720}}, true, {1, {2, -3, 4}}, {5.1f, 6, 7},
     {INT64_C(1) << 40, 5, {{6.1f, 7, 8}, {9, 1, 2}}, {{3, 4, 5}, {6, 7, 8}}, FW_TRAJECTORY_SWING},
     true, true, 3, 4, {5, 6}, {7, 8}, {9, 1}, "models/a", 2, {{-3, -4, -5.1f}, {6, 7, 8}}, 2, true, {1, 2, 3, 4}, -5,
-    true, 1.1f, 2, 3, 4};
+    true, 1.1f, 2, 3, 4, {"wave", INT64_C(1) << 41, 5.1f, -6, true}};
 static const fw_player_state full_player = {
     {1, 2, 3}, 180, -45, 4, 5, 6, true, true, true, true, 7, {8, 9}, "models/b", {1, 2, 3, 4}, 5, {6, 7}, {8, 9, 1}, 1};
 static const fw_projectile_state full_projectile = {{{1.1f, 2, 3}, {4, 5, 6}}, {7, 8, 9}, 1, 2, {3, 4}, "models/c"};
@@ -46,7 +51,7 @@ static const fw_owner_state full_owner = {
     {{1, 2},
      {{1.1f, 2, 3}, {4, 5, 6}, {7, 8, 9}, {1, 2, 3}, {4, 5}, FW_MOVE_NOCLIP, 6, 7, 8, 9, true, true, 1, 2, 3, 4, 5, {6, 7, 8}, 9, {1, 2, 3}},
      {{1, 2, 3, 4, 5}, 6, 7, 8, true, true, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28,
-      29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51},
+      29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, true},
      {.buttons = 0x80000001}, {1, 2, 3}, {4, 5}, 6, true, {7, 8}},
     1, 2, 3, {4, 5, 6}, 7, {8, 9, 1},
     {{NEAR_PROP(1), NEAR_PROP(2), NEAR_PROP(3), NEAR_PROP(4)}, {{1, 2, 3}, {4, 5, 6}}, true}, true};
