@@ -304,6 +304,25 @@ static void a_figure_shows_how_its_player_moves_and_is_as_tall_as_their_hitboxes
     assert_int_equal(match_client(other)->map.actors.models.count, 0);
 }
 
+static void a_figure_swims_in_water_and_stands_still_on_a_train(void **state) {
+    (void)state;
+    match_node *node = start_watching(
+        WORLD(FLOOR_BOX BOX_OF("*water", 200, -100, 0, 400, 100, 900)) ENTITY("info_player_start",
+                                                                              KEY("origin", "0 0 0"))
+            ENTITY("func_movelinear", KEY("targetname", "train") KEY("movedir", "0 90 0") KEY("movedistance", "2000")
+                                          KEY("speed", "200") BOX(600, -100, 0, 800, 100, 10)));
+    match_node *other = match_join(NULL);
+    match_run(other, "setpos 300 0 500");
+    match_seconds(1);
+    assert_near(layer_of(only_actor(node), "swim")->weight, 1, 0);
+    match_run(other, "setpos 700 0 11");
+    match_seconds(0.5);
+    match_run(match_server(), "ent_fire train Open");
+    match_seconds(1.5);
+    assert_true(only_actor(node)->pose.origin.y > 200);
+    assert_true(only_actor(node)->layer_count == 1 && layer_of(only_actor(node), "idle"));
+}
+
 static void boxes_stand_in_for_a_figure_whose_model_cannot_be_read(void **state) {
     (void)state;
     match_node *node = start_watching(FLAT_WORLD);
@@ -327,6 +346,7 @@ int main(void) {
         cmocka_unit_test(a_view_model_has_joints_and_is_shown_only_from_the_own_eyes),
         cmocka_unit_test(a_prop_loops_its_default_and_plays_another_clip_once),
         cmocka_unit_test(a_figure_shows_how_its_player_moves_and_is_as_tall_as_their_hitboxes),
+        cmocka_unit_test(a_figure_swims_in_water_and_stands_still_on_a_train),
         cmocka_unit_test(boxes_stand_in_for_a_figure_whose_model_cannot_be_read),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
