@@ -151,6 +151,7 @@ fw_engine *fw_engine_create_owned(const fw_engine_desc *desc, const fw_engine_ow
         engine->owner = *owner;
         engine->has_owner = true;
     }
+    fw_start_operation(engine);
     engine->in_frame = true;
     bool started = start(engine, desc);
     engine->in_frame = false;
@@ -195,6 +196,7 @@ void fw_engine_destroy(fw_engine *engine) {
     fw_menu_rows_free(&engine->menu_rows);
     fw_array_free(&engine->systems);
     fw_array_free(&engine->host_requests);
+    fw_stop_operation(engine);
     fw_free(engine);
     fw_log_drain();
 }

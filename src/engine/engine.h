@@ -105,6 +105,12 @@ const char *fw_engine_server_address(const fw_engine *engine);
 const char *fw_engine_farewell(const fw_engine *engine);
 // Whether another program depends on its frames keeping to real time.
 bool fw_engine_has_company(const fw_engine *engine);
+// Whether input on a descriptor ends a hibernating server's sleep with a frame, which must then read it. Take it back
+// before it is closed, and while it is not being read. The game's port wakes it anyway.
+void fw_engine_wake_on(fw_engine *engine, int descriptor, bool wakes);
+// Whether frames run no ticks, because the server is empty.
+bool fw_engine_is_hibernating(const fw_engine *engine);
+bool fw_engine_is_banned(const fw_engine *engine, const fw_address *address);
 
 enum {
     FW_NOTICE_SIZE = 640,

@@ -44,6 +44,7 @@ struct fw_engine {
     fw_server_thread thread;
     fw_demos demos;
     fw_plugins plugins;
+    struct fw_operation *operation;
     fw_systems systems;
     fw_menu_rows menu_rows;
     FW_ARRAY(fw_running_module) modules;
@@ -65,7 +66,7 @@ struct fw_engine {
 
     double sounded_at;
     double due_ticks; // The accumulator
-    bool in_frame, paused, wants_quit;
+    bool in_frame, paused, hibernating, wants_quit;
     bool input_was_taken;  // By the console, the menu or another window, in the last frame
     bool world_was_edited; // By a command, since the last snapshot
     FW_ARRAY(fw_held_request) host_requests;
@@ -93,6 +94,12 @@ void fw_refresh_client(fw_engine *engine);
 // frame.c: the server's share of `net.poll`, and its stages from `server.think` to `server.post_send`.
 void fw_poll_peers(fw_engine *engine);
 void fw_run_server_stages(fw_engine *engine, bool is_last_tick);
+
+// operation.c
+void fw_start_operation(fw_engine *engine);
+void fw_stop_operation(fw_engine *engine);
+// Once a frame, after the console and any change of map.
+void fw_operate(fw_engine *engine);
 
 // reload.c
 void fw_reload_changed_files(fw_engine *engine);
@@ -129,7 +136,7 @@ typedef struct fw_engine_command {
 
 // Each ends with a row of zeros.
 extern const fw_engine_command fw_general_commands[], fw_player_commands[], fw_entity_commands[], fw_net_commands[],
-    fw_physics_commands[], fw_demo_commands[], fw_plugin_commands[];
+    fw_physics_commands[], fw_demo_commands[], fw_plugin_commands[], fw_ban_commands[], fw_log_commands[];
 
 void fw_add_engine_commands(fw_engine *engine);
 void fw_add_entity_completers(fw_engine *engine);
