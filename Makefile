@@ -9,7 +9,7 @@ JOBS := $(shell nproc)
 
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING -DFLYWHEEL_WERROR=$(WERROR)
 
-.PHONY: build run installed-files install uninstall package test kit sanitize threads determinism lint format entity-reference clean
+.PHONY: build run installed-files install uninstall package test kit sanitize threads determinism lint format entity-reference maps clean
 
 build:
 	@scripts/install-packages build
@@ -77,6 +77,11 @@ format:
 
 entity-reference: build
 	@$(BUILD)/bin/flywheel-server --user-dir docs --headless 0 +ent_reference
+
+# After a change to the maps' scripts. Textures are written by content/tools/make_textures.py.
+maps: build
+	@for map in start arena course; do content/tools/make_$${map}_map.py || exit; done
+	@content/tools/bake_maps.py $(BUILD)/bin/flywheel-bake start arena course
 
 clean:
 	rm -rf $(BUILD)

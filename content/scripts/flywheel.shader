@@ -1,7 +1,7 @@
 // Made by content/tools/make_textures.py
 textures/flywheel/glow_white
 {
-    q3map_surfaceLight 1500
+    q3map_surfaceLight 3600
     {
         map textures/flywheel/glow_white.png
     }
@@ -14,7 +14,7 @@ textures/flywheel/lit_white
 }
 textures/flywheel/glow_orange
 {
-    q3map_surfaceLight 600
+    q3map_surfaceLight 700
     {
         map textures/flywheel/glow_orange.png
     }
@@ -27,7 +27,7 @@ textures/flywheel/lit_orange
 }
 textures/flywheel/glow_teal
 {
-    q3map_surfaceLight 600
+    q3map_surfaceLight 700
     {
         map textures/flywheel/glow_teal.png
     }
@@ -40,7 +40,7 @@ textures/flywheel/lit_teal
 }
 textures/flywheel/glow_red
 {
-    q3map_surfaceLight 600
+    q3map_surfaceLight 700
     {
         map textures/flywheel/glow_red.png
     }
@@ -53,7 +53,7 @@ textures/flywheel/lit_red
 }
 textures/flywheel/glow_blue
 {
-    q3map_surfaceLight 600
+    q3map_surfaceLight 700
     {
         map textures/flywheel/glow_blue.png
     }
@@ -156,12 +156,6 @@ textures/flywheel/sign_train
         map textures/flywheel/sign_train.png
     }
 }
-textures/flywheel/sign_water
-{
-    {
-        map textures/flywheel/sign_water.png
-    }
-}
 textures/flywheel/sign_props
 {
     {
@@ -178,6 +172,12 @@ textures/flywheel/sign_range
 {
     {
         map textures/flywheel/sign_range.png
+    }
+}
+textures/flywheel/sign_effects
+{
+    {
+        map textures/flywheel/sign_effects.png
     }
 }
 textures/flywheel/sign_start

@@ -8,17 +8,24 @@ TILE, SLATE, DECK, HAZARD = "tile", "tile_dark", "metal_deck", "hazard"
 STEP = 16
 
 
-def daylit_map(title: str, **keys: Value) -> Site:
-    site = new_map(message=title, skyname="day", _lighting="source", _minlight=56, _minlight_color="200 215 255", **keys)
-    sun: dict[str, Value] = {"_light": "255 236 208 330", "_ambient": "186 210 255 135", "SunSpreadAngle": 1}
+def daylit_map(title: str, least_light: float) -> Site:
+    site = new_map(
+        message=title,
+        skyname="day",
+        _lighting="source",
+        _bouncescale=1.15,
+        _minlight=least_light,
+        _minlight_color="215 226 255",
+    )
+    sun: dict[str, Value] = {"_light": "255 236 208 285", "_ambient": "186 210 255 175", "SunSpreadAngle": 1}
     site.point("light_environment", (0, 0, 256), SUN_YAW - 180, pitch=-SUN_ELEVATION, **sun)
     site.point("ambient_generic", (0, 0, 64), message="ambient/wind", health=1, spawnflags=1, pitch=80)
     return site
 
 
 def inlay(site: Site) -> Site:
-    """For thin things on a surface, which nobody should catch on."""
-    return site.entity("func_detail_illusionary")
+    """For thin things on a surface, which neither catch feet nor cast shadows."""
+    return site.entity("func_brush", Solidity=1)
 
 
 def sign(site: Site, name: str, width: float) -> None:
@@ -31,11 +38,19 @@ def strip(site: Site, x: Span, z: Span, color: str) -> None:
     site.box(x, (-1, 0), z, Skin("black", front=f"glow_{color}"))
 
 
+def sconce(site: Site, z: Span, color: str = "white") -> None:
+    """An upright lamp in a dark channel, which shows in sunlight too."""
+    site.box(around(0, 6), (-1, 0), (z[0] - 4, z[1] + 4), "black")
+    site.box(around(0, 2), (-2, -1), z, f"lit_{color}")
+
+
 def ceiling_light(site: Site, x: Span, y: Span, color: str = "white") -> None:
     site.box(x, y, (-2, 0), Skin("black", bottom=f"glow_{color}"))
 
 
-def arch(site: Site, half: float, spring: float, rise: float, top: float, y: Span, skin: Skin | str, parts: int = 8) -> None:
+def arch(
+    site: Site, half: float, spring: float, rise: float, top: float, y: Span, skin: Skin | str, parts: int = 8
+) -> None:
     """The wall above half an ellipse."""
     turns = (polar(1, 180 * part / parts) for part in range(parts + 1))
     curve = [(round(half * x), round(spring + rise * z)) for x, z in turns]
@@ -134,7 +149,14 @@ def gateway(site: Site, accent: str, half: float = 56, height: float = 136) -> N
         strip(site.at(y=-24), around(side * (half + 8), 2), (8, height - cut - 4), accent)
     lintel = [(cut - half, height), (half - cut, height), (half - cut + 8, height + 16), (cut - half - 8, height + 16)]
     site.extrude(lintel, (-24, 0), TRIM)
-    sheet = [(-half, 0), (half, 0), (half, height - cut), (half - cut, height), (cut - half, height), (-half, height - cut)]
+    sheet = [
+        (-half, 0),
+        (half, 0),
+        (half, height - cut),
+        (half - cut, height),
+        (cut - half, height),
+        (-half, height - cut),
+    ]
     site.extrude(sheet, (-4, 0), f"portal_{accent}")
     site.point("ambient_generic", (0, -32, 64), message="ambient/hum", health=3, radius=500)
 
@@ -142,3 +164,10 @@ def gateway(site: Site, accent: str, half: float = 56, height: float = 136) -> N
 def portal(site: Site, accent: str, classname: str, half: float = 56, height: float = 136, **keys: Value) -> None:
     gateway(site, accent, half, height)
     site.entity(classname, **keys).box(around(0, half - 8), (-20, -4), (0, height - 24), "trigger")
+
+
+def map_portal(site: Site, accent: str, name: str, half: float = 56, height: float = 136, **outputs: Value) -> None:
+    """A trigger_changelevel admits bots whatever its flags, so a trigger that refuses them works it."""
+    portal(site, accent, "trigger_multiple", half, height, spawnflags=1 + 4096, OnStartTouch=f"to_{name},ChangeLevel")
+    change = site.entity("trigger_changelevel", targetname=f"to_{name}", map=name, spawnflags=2, **outputs)
+    change.box(around(0, 8), (-20, -4), (0, 16), "trigger")

@@ -141,7 +141,7 @@ class Site:
         self.entities.append(entity)
         return replace(self, owner=entity)
 
-    def point(self, classname: str, origin: Point, yaw: float | None = None, **keys: Value) -> None:
+    def point(self, classname: str, origin: Point, yaw: float | None = None, /, **keys: Value) -> None:
         angles: dict[str, Value] = {} if yaw is None else {"angles": (0, (self.yaw + yaw) % 360, 0)}
         self.entity(classname, origin=self.place(origin), **angles, **keys)
 
@@ -149,13 +149,13 @@ class Site:
         """World brushes whose light has texels of this size."""
         return self.entity("func_group", _lightmapscale=size / 16)
 
-    def loft(self, first: Sequence[Point], second: Sequence[Point], skin: Skin | str) -> None:
-        """The solid between two convex outlines whose corners match."""
+    def loft(self, first: Sequence[Point], second: Sequence[Point], skin: Skin | str, follows: bool = False) -> None:
+        """The solid between two convex outlines whose corners match. Its sides' texture is level, or `follows` them."""
         skin = Skin(skin) if isinstance(skin, str) else skin
         x, y, z = (sum(parts) / (2 * len(first)) for parts in zip(*first, *second))
         outlines = [first, second, *([first[i - 1], first[i], second[i], second[i - 1]] for i in range(len(first)))]
         faces = []
-        for outline in outlines:
+        for index, outline in enumerate(outlines):
             corners = list(dict.fromkeys(outline))
             if len(corners) < 3:
                 continue
@@ -164,6 +164,7 @@ class Site:
                 b, c = c, b
             normal = unit(cross(minus(c, a), minus(b, a)))
             right = unit(cross((0, 0, 1), normal)) if abs(normal[2]) < 0.999 else (1, 0, 0)
+            right = unit(minus(second[0], first[0])) if follows and index >= 2 else right
             axes = self.turn(right), self.turn(cross(right, normal))
             faces.append(Face((self.place(a), self.place(b), self.place(c)), skin.facing(normal), axes, self.origin))
         self.owner.brushes.append(faces)
@@ -199,14 +200,14 @@ class Site:
 
 
 def new_map(**keys: Value) -> Site:
-    world = Entity({"classname": "worldspawn", "mapversion": 220} | keys)
+    world = Entity({"classname": "worldspawn", "mapversion": 220, **keys})
     return Site([world], world)
 
 
 def map_lines(site: Site, name: str, eyes: Sequence[Point]) -> Iterator[str]:
     yield f"// Game: Generic\n// Format: Valve\n// Made by content/tools/make_{name}_map.py"
     for entity in site.entities:
-        is_still = entity.keys["classname"] in ("worldspawn", "func_group", "func_detail_illusionary")
+        is_still = entity.keys["classname"] in ("worldspawn", "func_group")
         yield "{"
         yield from (f'"{key}" "{text_of(value)}"' for key, value in entity.keys.items())
         for brush in entity.brushes:
@@ -221,7 +222,8 @@ def map_lines(site: Site, name: str, eyes: Sequence[Point]) -> Iterator[str]:
 def save(site: Site, name: str, reach: tuple[Span, Span, Span]) -> None:
     """Faces that turn away from all of `reach`, where eyes can be, are not drawn. `--check` only compares."""
     path = MAPS / f"{name}.map"
-    text = "\n".join(map_lines(site, name, list(product(reach[0], reach[1], reach[2])))) + "\n"
+    eyes = [site.place(corner) for corner in product(reach[0], reach[1], reach[2])]
+    text = "\n".join(map_lines(site, name, eyes)) + "\n"
     if "--check" not in sys.argv:
         path.write_text(text, encoding="utf-8")
     elif path.read_text(encoding="utf-8") != text:

@@ -3,7 +3,7 @@
 
 from architecture import (
     COOL, DECK, HAZARD, PLAIN, SLATE, TILE, TRIM, WALL, arch, band, block, ceiling_light, daylit_map, flywheel, hoop,
-    inlay, jump_pad, parapet, pier, portal, sign, spire, stairs, stringer, strip,
+    inlay, jump_pad, parapet, pier, portal, sconce, sign, spire, stairs, stringer, strip,
 )  # fmt: skip
 from brushwork import Point, Site, Skin, around, chamfered, polygon, save
 
@@ -17,11 +17,13 @@ SLAB = Skin(TRIM, top=TILE, bottom=PLAIN)
 def arcade(site: Site, bays: int, accent: str) -> None:
     """Arches that carry the gallery's edge, from the site along X."""
     for bay in range(bays):
-        arch(site.at(x=BAY * (bay + 0.5)), BAY / 2 - 24, 104, 64, CEILING, (0, 32), Skin(WALL, bottom=f"paint_{accent}"))
+        arch(
+            site.at(x=BAY * (bay + 0.5)), BAY / 2 - 24, 104, 64, CEILING, (0, 32), Skin(WALL, bottom=f"paint_{accent}")
+        )
     for post in range(bays + 1):
         pier(site.at(BAY * post, 16), 28, GALLERY + 48)
         site.at(BAY * post, 16).prism(chamfered(around(0, 30), around(0, 30), 8), around(GALLERY + 52, 4), TRIM)
-        strip(site.at(BAY * post, -12), around(0, 3), (56, 152), "white")
+        sconce(site.at(BAY * post, -12), (56, 152))
 
 
 def outer_wall(site: Site, bays: int, accent: str, open_bays: range) -> None:
@@ -46,7 +48,7 @@ def outer_wall(site: Site, bays: int, accent: str, open_bays: range) -> None:
 
 
 def floors(half: Site) -> None:
-    ground = Skin(COOL, top=SLATE)
+    ground = Skin(COOL, top=TILE)
     half.box((-WALL_X, WALL_X), (COURT_Y, WALL_Y), (-32, 0), ground)
     half.box((COURT_X, WALL_X), (-COURT_Y, COURT_Y), (-32, 0), ground)
     slab, z = half.texels(12), (CEILING, GALLERY)
@@ -54,8 +56,8 @@ def floors(half: Site) -> None:
     slab.box((-WALL_X, RAMP_X[0]), RAMP_Y, z, SLAB)
     slab.box((RAMP_X[1], WALL_X), RAMP_Y, z, SLAB)
     slab.box((992, WALL_X), around(0, 128), z, SLAB)
-    for y in ((4 - COURT_Y, -128), (128, COURT_Y - 4)):
-        slab.box((COURT_X - 4, WALL_X), y, z, SLAB)
+    for span in ((4 - COURT_Y, -128), (128, COURT_Y - 4)):
+        slab.box((COURT_X - 4, WALL_X), span, z, SLAB)
     for x in range(-896, 897, BAY):
         ceiling_light(half.at(x, 776, CEILING), around(0, 48), around(0, 8))
     for x, y in ((1120, -512), (1120, -256), (1120, 0), (1120, 256), (1120, 512), (896, 384), (896, -384)):
@@ -98,11 +100,13 @@ def short_side(half: Site, accent: str) -> None:
     outer_wall(half.at(WALL_X, 768, yaw=-90), 6, accent, range(0, 6, 5))
     flight = half.at(x=992 - FLIGHT)
     stairs(flight, around(0, 112), GALLERY)
-    for y in ((-128, -112), (112, 128)):
-        stringer(flight, FLIGHT, GALLERY, y, paint)
+    for edge in ((-128, -112), (112, 128)):
+        stringer(flight, FLIGHT, GALLERY, edge, paint)
 
     deck = half.texels(12)
-    deck.prism(chamfered((896, WALL_X + 64), around(0, 256), 64), (HIGH - 24, HIGH), Skin(paint, top=DECK, bottom=PLAIN))
+    deck.prism(
+        chamfered((896, WALL_X + 64), around(0, 256), 64), (HIGH - 24, HIGH), Skin(paint, top=DECK, bottom=PLAIN)
+    )
     ceiling_light(half.at(1120, 0, HIGH - 24), around(0, 8), around(0, 128))
     for y in (-192, 192):
         pier(half.at(1008, y, GALLERY), 20, HIGH - 24 - GALLERY)
@@ -149,7 +153,9 @@ def hub(site: Site) -> None:
     band(site, (96, 104), (CEILING - 6, CEILING - 4), Skin("black", bottom="glow_white"))
     for yaw in range(45, 360, 90):
         leg = site.at(yaw=yaw)
-        leg.extrude([(248, 0), (288, 0), (240, GALLERY + 40), (208, GALLERY + 40), (192, CEILING - 4)], around(0, 24), PLAIN)
+        leg.extrude(
+            [(248, 0), (288, 0), (240, GALLERY + 40), (208, GALLERY + 40), (192, CEILING - 4)], around(0, 24), PLAIN
+        )
         leg.box((240, 292), around(0, 27), (0, 20), TRIM)
     ring = site.at(z=HIGH + 56, yaw=90)
     hoop(ring, (152, 192), around(0, 24), "paint_orange", 32)
@@ -195,7 +201,7 @@ def furnish(half: Site, accent: str) -> None:
 
 
 def main() -> None:
-    site = daylit_map("Arena")
+    site = daylit_map("Arena", 108)
     site.enclose(around(0, WALL_X + 128), around(0, WALL_Y + 128), (-32, SKY))
     hub(site)
     for yaw, accent in ((0, "red"), (180, "blue")):

@@ -15,7 +15,7 @@ from map_look import ACCENTS, GRAPHITE, SIGN_PIXELS, SIGNS, SUN_ELEVATION, SUN_Y
 Painter = Callable[[int, int], Rgb]
 
 CONTENT = Path(__file__).resolve().parent.parent
-WARM: Rgb = (222, 216, 204)
+WARM: Rgb = (216, 211, 202)
 INK: Rgb = (34, 37, 44)
 
 
@@ -209,18 +209,32 @@ def shaders() -> Iterator[str]:
         return f"map textures/flywheel/{name}.png"
 
     for color in ("white", *ACCENTS):
-        strength = 1500 if color == "white" else 600
+        strength = 3600 if color == "white" else 700
         yield shader(f"glow_{color}", [[image(f"glow_{color}")]], f"q3map_surfaceLight {strength}")
         yield shader(f"lit_{color}", [[image(f"glow_{color}")]])
     for color in ("teal", "orange"):
         picture = image(f"portal_{color}")
-        over = [picture, "blendFunc add", "tcMod scale 0.6 0.3", "tcMod scroll 0.02 0.35", "rgbGen const ( 0.6 0.6 0.6 )"]
-        yield shader(f"portal_{color}", [[picture, "tcMod scale 1 0.5", "tcMod scroll 0 0.2"], over], "q3map_surfaceLight 90")
+        over = [
+            picture,
+            "blendFunc add",
+            "tcMod scale 0.6 0.3",
+            "tcMod scroll 0.02 0.35",
+            "rgbGen const ( 0.6 0.6 0.6 )",
+        ]
+        yield shader(
+            f"portal_{color}", [[picture, "tcMod scale 1 0.5", "tcMod scroll 0 0.2"], over], "q3map_surfaceLight 90"
+        )
     for name in ("black", "target", *(f"sign_{name}" for name in SIGNS)):
         yield shader(name, [[image(name)]])
     yield shader("pad", [[image("pad"), "rgbGen wave sin 0.85 0.15 0 1"]])
     water = [
-        [image("pool"), "blendFunc blend", f"alphaGen const {alpha}", f"tcMod scale {scale} {scale}", f"tcMod scroll {drift}"]
+        [
+            image("pool"),
+            "blendFunc blend",
+            f"alphaGen const {alpha}",
+            f"tcMod scale {scale} {scale}",
+            f"tcMod scroll {drift}",
+        ]
         for alpha, scale, drift in ((0.45, 0.5, "0.03 0.02"), (0.3, 0.35, "-0.02 0.015"))
     ]
     yield shader("pool", water, "surfaceparm water", "surfaceparm nonsolid", "surfaceparm trans", "cull none")
@@ -229,9 +243,9 @@ def shaders() -> Iterator[str]:
 def textures() -> Iterator[tuple[str, int, Painter]]:
     yield "concrete", 512, partial(panels, WARM, 256, 128, True)
     yield "concrete_cool", 512, partial(panels, (166, 173, 184), 128, 256, False)
-    yield "tile", 512, partial(panels, (192, 191, 188), 128, 128, False)
+    yield "tile", 512, partial(panels, (182, 183, 184), 128, 128, False)
     yield "tile_dark", 512, partial(panels, (128, 135, 147), 128, 128, False)
-    yield "plaster", 128, partial(plain, (228, 224, 215))
+    yield "plaster", 128, partial(plain, (224, 221, 214))
     yield "metal_trim", 128, partial(plain, (66, 70, 79))
     yield "metal_deck", 128, deck
     yield "hazard", 64, hazard

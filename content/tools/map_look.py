@@ -2,10 +2,15 @@
 
 Rgb = tuple[float, float, float]
 
-SUN_YAW, SUN_ELEVATION = 232, 44  # Where it stands in the sky
+SUN_YAW, SUN_ELEVATION = 226, 50  # Where it stands in the sky
 GRAPHITE: Rgb = (58, 62, 70)
 WHITE: Rgb = (244, 242, 236)
-ACCENTS: dict[str, Rgb] = {"orange": (255, 138, 30), "teal": (40, 200, 190), "red": (235, 75, 70), "blue": (70, 140, 245)}
+ACCENTS: dict[str, Rgb] = {
+    "orange": (255, 138, 30),
+    "teal": (40, 200, 190),
+    "red": (235, 75, 70),
+    "blue": (70, 140, 245),
+}
 
 SIGN_PIXELS = (512, 128)
 # A title, a smaller line under it, and an accent.
@@ -16,12 +21,12 @@ SIGNS = {
     "red": ("RED", "", "red"),
     "blue": ("BLUE", "", "blue"),
     "doors": ("DOORS", "PRESS E ON THE BUTTON", "teal"),
-    "lift": ("LIFT", "STEP ON", "teal"),
-    "train": ("TRAIN", "RIDE ROUND THE WHEEL", "teal"),
-    "water": ("WATER", "DIVE IN", "blue"),
+    "lift": ("LIFT", "UP TO THE TRAIN", "teal"),
+    "train": ("TRAIN", "STEP ABOARD", "teal"),
     "props": ("PROPS", "E CARRIES - FIRE THROWS", "orange"),
     "script": ("LUA", "LIGHT ALL NINE TILES", "teal"),
-    "range": ("RANGE", "TAKE A WEAPON", "red"),
+    "range": ("RANGE", "SHOOT THE TARGETS", "red"),
+    "effects": ("EFFECTS", "PRESS THE BUTTONS", "orange"),
     "start": ("START", "HOLD JUMP AND STRAFE", "teal"),
     "surf": ("SURF", "STRAFE INTO THE RAMP", "orange"),
     "finish": ("FINISH", "", "orange"),

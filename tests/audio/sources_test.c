@@ -44,9 +44,10 @@ static void a_player_is_heard_jumping_landing_splashing_and_dying(void **state) 
     expect_sound(listener, "kill", "player/death");
 }
 
-static void the_start_map_has_ambience_and_its_machines_sound(void **state) {
+static void the_playground_has_ambience_and_its_machines_sound(void **state) {
     (void)state;
-    ears *listener = listen_to(play_start(&(play_desc){.commands = "map start"}), false);
+    ears *listener =
+        listen_to(play_start(&(play_desc){.content = PLAYGROUND_CONTENT, .commands = "map playground"}), false);
     hear_seconds(listener, 0.5f);
     assert_contains(listener->started.items, "ambient/wind");
     assert_true(loudness(listener, BOTH) > 0.002);
@@ -184,7 +185,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_surface_is_known_by_its_flags_or_its_last_telling_word, stop_listening),
         cmocka_unit_test_teardown(footsteps_go_by_the_floor, stop_listening),
         cmocka_unit_test_teardown(a_player_is_heard_jumping_landing_splashing_and_dying, stop_listening),
-        cmocka_unit_test_teardown(the_start_map_has_ambience_and_its_machines_sound, stop_listening),
+        cmocka_unit_test_teardown(the_playground_has_ambience_and_its_machines_sound, stop_listening),
         cmocka_unit_test_teardown(things_are_heard_breaking_exploding_sparking_and_colliding, stop_listening),
         cmocka_unit_test_teardown(a_prop_that_falls_is_heard_as_what_it_is_made_of, stop_listening),
         cmocka_unit_test_teardown(an_ambient_sound_fades_and_changes_whether_it_loops_or_not, stop_listening),

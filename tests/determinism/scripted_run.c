@@ -1,5 +1,5 @@
-// Plays seeded keys and bots on the built-in map and, if they are installed, on some of OpenArena's. Prints state
-// hashes.
+// Plays seeded keys and bots on the playground, the start map and, if they are installed, on some of OpenArena's.
+// Prints state hashes.
 #include <stdio.h>
 
 #include "base/hash.h"
@@ -52,8 +52,9 @@ static void play(const char *content, const char *commands) {
 }
 
 int main(void) {
+    play(PLAYGROUND_CONTENT, "maxplayers 8; map playground");
+    play(PLAYGROUND_CONTENT, "maxplayers 8; sv_tickrate 100; exec surf; map playground");
     play(NULL, "maxplayers 8; map start");
-    play(NULL, "maxplayers 8; sv_tickrate 100; exec surf; map start");
     if (fw_os_path_kind(OPENARENA) == FW_PATH_FOLDER) {
         play(OPENARENA, "maxplayers 8; map oa_spirit3");
         play(OPENARENA, "maxplayers 8; map oa_dm4");

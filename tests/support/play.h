@@ -25,6 +25,8 @@
 #define FLAT_WORLD WORLD(FLOOR_BOX) ENTITY("info_player_start", KEY("origin", "0 0 0"))
 // Prints "NAME VALUE" to the log for each input Say, and "NAME VALUE by CLASS" for each Who.
 #define PROBE(name) ENTITY("test_probe", KEY("targetname", name))
+// Content with `playground`, a map of every kind of movement that needs no game.
+#define PLAYGROUND_CONTENT TEST_SOURCE_DIR "/tests/support/content"
 
 typedef struct play_desc {
     const char *map;       // Text for maps/test.map, which is loaded. Without it, `commands` may ask for a map

@@ -1,4 +1,4 @@
-// The machines of the built-in map.
+// The machines of the playground.
 #include "support/play.h"
 
 static void play(const char *commands, float seconds) {
@@ -8,7 +8,7 @@ static void play(const char *commands, float seconds) {
 
 static void the_button_opens_the_hut_whose_teleporter_leads_to_the_tower(void **state) {
     (void)state;
-    play_start(&(play_desc){.commands = "map start"});
+    play_start(&(play_desc){.content = PLAYGROUND_CONTENT, .commands = "map playground"});
     play("setpos -150 -272 0; +forward", 1);
     assert_near(play_player()->move.origin.x, -108, 0.1);
     play("-forward; setpos -150 -208 0; +use", 1);
@@ -18,7 +18,7 @@ static void the_button_opens_the_hut_whose_teleporter_leads_to_the_tower(void **
 
 static void the_lift_and_the_jump_pad_lead_to_the_terrace(void **state) {
     (void)state;
-    play_start(&(play_desc){.commands = "map start"});
+    play_start(&(play_desc){.content = PLAYGROUND_CONTENT, .commands = "map playground"});
     play("setpos 576 -192 8.05", 2);
     assert_vec3_near(play_player()->move.origin, fw_v3(576, -192, 144), 0.1);
     play("setpos -320 160 3", 3);
