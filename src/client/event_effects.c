@@ -74,7 +74,8 @@ static void show_break(fw_client *client, const fw_game_event *event) {
     static const fw_color colors[] = {{190, 225, 235, 170}, {160, 115, 70, 255},  {125, 130, 138, 255},
                                       {140, 50, 45, 255},   {160, 156, 148, 255}, {205, 200, 190, 255},
                                       {80, 84, 90, 255},    {145, 138, 128, 255}};
-    size_t material = (size_t)fw_clamp(event->values[0], 0, (float)(FW_COUNT(colors) - 1));
+    const size_t last = FW_COUNT(colors) - 1;
+    size_t material = (size_t)fw_clamp(event->values[0], 0, (float)last);
     fw_color color = colors[material];
     fw_vec3 extent = {fw_clamp(event->values[1], 1, 1024), fw_clamp(event->values[2], 1, 1024),
                       fw_clamp(event->values[3], 1, 1024)};

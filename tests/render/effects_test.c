@@ -131,6 +131,7 @@ static void check_light(studio *s, fw_scene_effects *effects) {
     light.origin.x = 150;
     draw(s);
     assert_middle(s, 0, 0, 0);
+    effects->lights = NULL;
     effects->light_count = 0;
 }
 
