@@ -32,7 +32,7 @@ static void take(fw_self self, fw_entity other) {
         return; // It is no player, or another was first in this tick
     }
     player->gems += data->worth;
-    fw_play_sound(self.world, &(fw_sound){.name = "button/press", .entity = other});
+    fw_play_sound(self.world, &(fw_sound){.name = "item/armor", .entity = other});
     fw_fire_output(self, &data->on_taken, other, FW_NO_VALUE);
 
     fw_set_visible(self.world, self.entity, false);
