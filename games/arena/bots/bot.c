@@ -78,7 +78,8 @@ static arena_stride move(arena_field *field, arena_bot *bot) {
     const fw_move_state *state = &bot->player->move;
     float stay = arena_since(field, bot->anchor_tick);
     arena_check_course(field, bot);
-    bool is_riding = arena_has_route(bot) && bot->travel.link.kind == ARENA_RIDE;
+    bool is_riding = arena_has_route(bot) && bot->travel.link.kind == ARENA_RIDE &&
+                     arena_lift_number(field->nav, state->ground) >= 0;
     // Routes have got it nowhere for a while, so every other second it tries without one.
     if (stay > RESTLESS_SECONDS + 2 && (int)stay % 2 == 1 && !is_riding) {
         arena_drop_route(bot);

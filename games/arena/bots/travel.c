@@ -55,6 +55,10 @@ void arena_drop_route(arena_bot *bot) {
 
 void arena_blame_link(arena_field *field, arena_bot *bot) {
     arena_link *link = link_ahead(field, &bot->travel, 0);
+    if (arena_has_route(bot) && !link && !bot->travel.is_dodging && bot->travel.link.kind == ARENA_WALK) {
+        // It could not even get to the start, and would only plan the same again from here.
+        bot->retry_tick = bot->plan_tick = arena_after(field, 0.8f);
+    }
     if (link && link->failures < UINT8_MAX - 2 && arena_since(field, bot->fight.hurt_tick) > 1) {
         link->failures = (uint8_t)(link->failures + (link->kind == ARENA_WALK ? 1 : 2));
         if (!arena_link_is_usable(link)) {
@@ -253,6 +257,24 @@ static int find_shortcut(const arena_field *field, const arena_bot *bot) {
     return steps > 0 && has_clear_run(field, bot, node_ahead(field, travel, steps)->feet) ? steps : 0;
 }
 
+// Whoever waits under a lift keeps it from coming down.
+static void stand_clear(const arena_field *field, const arena_bot *bot, int lift, arena_stride *stride) {
+    const fw_player *player = bot->player;
+    fw_bounds shaft = fw_world_bounds(field->world, field->nav->lifts[lift].entity);
+    fw_vec3 middle = fw_bounds_center(shaft);
+    fw_vec3 place = fw_v3(player->move.origin.x, player->move.origin.y, middle.z);
+    if (!fw_bounds_overlap(fw_bounds_expand(shaft, player->params.hull.width / 2 + 8), (fw_bounds){place, place})) {
+        return;
+    }
+    int steps = -1;
+    while (node_ahead(field, &bot->travel, steps)->flags & ARENA_NODE_ON_LIFT) {
+        steps--;
+    }
+    fw_vec3 exit = bot->travel.next + steps >= 0 ? node_ahead(field, &bot->travel, steps)->feet : place;
+    stride->wish = run_wish(player, fw_add_scaled(exit, fw_normalize(arena_flat(fw_sub(exit, middle))), NEAR),
+                            player->params.max_speed);
+}
+
 static void run(arena_field *field, arena_bot *bot, arena_stride *stride) {
     arena_travel *travel = &bot->travel;
     const fw_player *player = bot->player;
@@ -263,13 +285,15 @@ static void run(arena_field *field, arena_bot *bot, arena_stride *stride) {
     fw_vec3 goal = node_ahead(field, travel, travel->shortcut)->feet;
     float distance = arena_flat_distance(goal, player->move.origin);
     bool is_aboard = arena_lift_number(field->nav, player->move.ground) >= 0;
+    bool needs_lift = node->flags & (ARENA_NODE_ON_LIFT | ARENA_NODE_LIFT_TOP);
+    if (needs_lift && !is_aboard && !arena_lift_is_down(field->nav, node->detail)) {
+        stand_clear(field, bot, node->detail, stride);
+        return;
+    }
     if (travel->link.kind == ARENA_RIDE) {
         stride->wish = run_wish(player, goal, fw_min(player->params.max_speed, 6 * distance));
         stride->buttons = field->now % 32 == 0 && arena_lift_is_down(field->nav, node->detail) ? FW_BUTTON_USE : 0;
         travel->deadline += is_aboard && fw_common_of(field->world, player->move.ground)->moving;
-        return;
-    }
-    if ((node->flags & ARENA_NODE_ON_LIFT) && !is_aboard && !arena_lift_is_down(field->nav, node->detail)) {
         return;
     }
     // Right above or below its goal, or at the rim of a gate, it goes on as the survey did.
