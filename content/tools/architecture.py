@@ -17,7 +17,7 @@ def daylit_map(title: str, least_light: float) -> Site:
         _minlight=least_light,
         _minlight_color="215 226 255",
     )
-    sun: dict[str, Value] = {"_light": "255 236 208 285", "_ambient": "186 210 255 175", "SunSpreadAngle": 1}
+    sun: dict[str, Value] = {"_light": "255 233 200 335", "_ambient": "190 213 255 170", "SunSpreadAngle": 1}
     site.point("light_environment", (0, 0, 256), SUN_YAW - 180, pitch=-SUN_ELEVATION, **sun)
     site.point("ambient_generic", (0, 0, 64), message="ambient/wind", health=1, spawnflags=1, pitch=80)
     return site

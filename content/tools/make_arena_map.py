@@ -23,7 +23,7 @@ def arcade(site: Site, bays: int, accent: str) -> None:
     for post in range(bays + 1):
         pier(site.at(BAY * post, 16), 28, GALLERY + 48)
         site.at(BAY * post, 16).prism(chamfered(around(0, 30), around(0, 30), 8), around(GALLERY + 52, 4), TRIM)
-        sconce(site.at(BAY * post, -12), (56, 152))
+        sconce(site.at(BAY * post, -12), (56, 152), "teal" if accent == "orange" else accent)
 
 
 def outer_wall(site: Site, bays: int, accent: str, open_bays: range) -> None:
@@ -148,9 +148,10 @@ def hub(site: Site) -> None:
     court.box(around(0, COURT_X), around(0, COURT_Y), (-32, 0), Skin(COOL, top=TILE))
     band(court, (336, 352), (-32, 0), Skin(COOL, top="paint_orange"))
     court.prism(polygon(336), (-32, 0), Skin(COOL, top=SLATE))
-    site.prism(polygon(112), (0, 12), Skin(HAZARD, top=PLAIN))
+    site.prism(polygon(112), (0, 12), Skin(HAZARD, top=DECK))
+    band(inlay(site), (40, 46), (12, 12.5), "lit_teal")
     site.prism(polygon(224), (CEILING - 4, GALLERY), Skin(TRIM, top=TILE, bottom=PLAIN))
-    band(site, (96, 104), (CEILING - 6, CEILING - 4), Skin("black", bottom="glow_white"))
+    band(site, (120, 124), (CEILING - 6, CEILING - 4), Skin("black", bottom="glow_white"))
     for yaw in range(45, 360, 90):
         leg = site.at(yaw=yaw)
         leg.extrude(
@@ -211,7 +212,7 @@ def main() -> None:
         short_side(half, accent)
         crossings(half)
         furnish(half, accent)
-    site.point("info_player_intermission", (-700, -560, 380), 36)
+    site.point("info_player_intermission", (-620, -470, 314), 36)
     save(site, "arena", (around(0, WALL_X), around(0, WALL_Y), (0, SKY)))
 
 

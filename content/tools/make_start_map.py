@@ -139,8 +139,8 @@ def portals(site: Site) -> None:
     sign(site.at(0, -224, ROOF + 34), "flywheel", 448)
     site.texels(32).extrude([(-208, ROOF + 46), (208, ROOF + 46), (48, 680), (-48, 680)], (64, 96), WALL)
     flywheel(site.at(0, 36, 636), 272, 10)
-    for x in (-40, 0, 40):
-        sconce(site.at(x), (40, 232))
+    for x, accent in ((-56, "orange"), (56, "teal")):
+        sconce(site.at(x), (40, 232), accent)
 
 
 def railway(site: Site) -> None:
@@ -191,7 +191,8 @@ def doors(bay: Site) -> None:
 
 
 def puzzle(bay: Site) -> None:
-    """The tiles of maps/start.lua."""
+    """The tiles of scripts/tile_puzzle.lua."""
+    bay.point("logic_script", (0, 288, 64), vscripts="tile_puzzle")
     frame = inlay(bay)
     frame.box(around(0, 128), around(288, 128), (0, 0.5), TRIM)
     for index in range(9):
@@ -236,8 +237,17 @@ def shooting_range(bay: Site) -> None:
     block(bay, (-144, -48), (112, 144), 40, "red")
     block(bay, (48, 144), (112, 144), 40, "red")
     bay.box(around(0, 176), (432, 448), (0, 64), Skin(TRIM, top=HAZARD))
-    for x in (-104, 0, 104):
-        target = bay.entity("func_button", spawnflags=512, movedir=(90, 0, 0), speed=400, wait=2, lip=2, sounds=1)
+    for number, x in enumerate((-104, 0, 104), 1):
+        target = bay.entity(
+            "func_button",
+            targetname=f"target{number}",
+            spawnflags=512,
+            movedir=(90, 0, 0),
+            speed=400,
+            wait=2,
+            lip=2,
+            sounds=1,
+        )
         target.board(around(x, 32), (456, 460), (66, 130), Picture("target", (128, 128)), "black")
     for x, classname in ((-96, "ammo_shells"), (0, "ammo_bullets"), (96, "ammo_rockets")):
         bay.point(classname, (x, 64, 20))
@@ -247,15 +257,15 @@ def effects(bay: Site) -> None:
     stage = bay.at(y=384)
     stage.prism(polygon(80), (0, 12), Skin(HAZARD, top=DECK))
     stage.point("env_explosion", (0, 0, 56), targetname="bang", iMagnitude=60, spawnflags=1 + 2)
-    stage.point("env_physexplosion", (0, 0, 0), targetname="bang", magnitude=120, radius=160, spawnflags=1)
+    stage.point("env_physexplosion", (0, 0, 0), targetname="bang", magnitude=220, radius=160, spawnflags=1)
     stage.point("env_shake", (0, 0, 56), targetname="quake", amplitude=6, frequency=40, duration=1, radius=700)
-    prop(stage, "ball", (24, -16, 28), 4, surfaceprop="rubber")
+    prop(stage, "ball", (24, -16, 28), 4, targetname="stage_ball", surfaceprop="rubber")
     for x, name in ((-128, "coil_left"), (128, "coil_right")):
         pier(stage.at(x, 64), 12, 112, TRIM)
         stage.at(x, 64).prism(polygon(8), (112, 128), "lit_teal")
         stage.point("env_spark", (x, 64, 120), targetname=name, MaxDelay=0.4, Magnitude=2, TrailLength=2)
-        stage.at(x, -72).prism(polygon(16), (0, 8), Skin(TRIM, top="black"))
-        stage.point("env_steam", (x, -72, 8), angles=(-90, 0, 0), InitialState=1, Rate=10, StartSize=6, renderamt=120)
+        stage.at(x, -72).prism(polygon(16), (0, 8), Skin(HAZARD, top="black"))
+        stage.point("env_steam", (x, -72, 8), angles=(-90, 0, 0), InitialState=1, Rate=16, StartSize=6, JetLength=128)
     arc: dict[str, Value] = {"LightningStart": "coil_left", "LightningEnd": "coil_right", "NoiseAmplitude": 10}
     stage.point("env_beam", (0, 64, 120), BoltWidth=3, rendercolor=(90, 240, 230), **arc)
     stage.point(
@@ -280,7 +290,7 @@ def effects(bay: Site) -> None:
 def exhibits(site: Site) -> None:
     bays = (
         (0, -BAY, "doors", doors, "Doors and buttons are wired with inputs and outputs."),
-        (0, 0, "script", puzzle, "Each step flips a tile. The rules are in maps/start.lua."),
+        (0, 0, "script", puzzle, "Each step flips a tile. The rules are in scripts/tile_puzzle.lua."),
         (0, BAY, "lift", lift, "Stand on the lift, and catch the train on the roof."),
         (180, BAY, "props", store, "Push the props, or carry one with the use key."),
         (180, 0, "range", shooting_range, "Try the weapons. A rocket at your feet lifts a jump."),
@@ -289,6 +299,7 @@ def exhibits(site: Site) -> None:
     for yaw, x, name, build, text in bays:
         bay = site.at(yaw=yaw).at(x, NAVE)
         build(bay)
+        bay.point("light", (0, 352, 150), _light="255 248 240 40", _deviance=48)
         sign(bay.at(z=237), name, 192)
         if build not in (doors, lift):
             sign(bay.at(0, DEPTH, 196), name, 256)
@@ -304,6 +315,8 @@ def entrance(site: Site) -> None:
         stand.taper(polygon(40), polygon(34), (0, 6), TRIM)
         band(inlay(stand), (24, 28), (6, 6.5), "lit_teal")
         stand.point(classname, (0, 0, 26))
+    for y in (-128, 128):
+        site.point("light", (-512, y, 220), _light="255 240 220 130", _deviance=64)
     sign(site.at(-END, 0, 160, 90), "flywheel", 384)
 
 

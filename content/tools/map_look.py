@@ -2,7 +2,7 @@
 
 Rgb = tuple[float, float, float]
 
-SUN_YAW, SUN_ELEVATION = 226, 50  # Where it stands in the sky
+SUN_YAW, SUN_ELEVATION = 210, 48  # Where it stands in the sky
 GRAPHITE: Rgb = (58, 62, 70)
 WHITE: Rgb = (244, 242, 236)
 ACCENTS: dict[str, Rgb] = {

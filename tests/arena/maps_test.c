@@ -90,6 +90,29 @@ static void lighting_every_tile_drops_balls_for_a_while(void **state) {
     assert_int_equal(count_of("prize_ball"), 0);
 }
 
+static void a_shot_drops_a_target_and_a_button_throws_the_ball(void **state) {
+    (void)state;
+    open_map("start");
+    fw_vec3 target = play_pose("target2").origin, ball = play_pose("stage_ball").origin;
+    play("setpos 0 -560 0.1; setang -7 -90 0; +attack", 0.8f);
+    assert_true(play_pose("target2").origin.z < target.z - 48);
+    play("-attack; setpos 384 -504 0.1; setang 40 -90 0; +use", 0.4f);
+    assert_true(fw_distance(play_pose("stage_ball").origin, ball) > 32);
+    assert_near(play_number("!player", "health"), 100, 0);
+}
+
+static void walking_straight_on_leads_through_the_pool(void **state) {
+    (void)state;
+    open_map("start");
+    int deepest = 0;
+    play_run("+forward");
+    for (int tick = 0; tick < 600 && feet().x < 500; tick++) {
+        play_ticks(1);
+        deepest = play_player()->move.water_level > deepest ? play_player()->move.water_level : deepest;
+    }
+    assert_true(deepest >= 2 && feet().x >= 500);
+}
+
 static void the_portals_lead_to_the_course_and_back_and_to_bots_in_the_arena(void **state) {
     (void)state;
     fw_engine *engine = open_map("start");
@@ -195,7 +218,6 @@ static void the_course_is_finished_with_ordinary_commands(void **state) {
     hop(runner, move);
     surf(runner, move);
     assert_int_equal(fields_of(play_world(), runner)->run_state, ARENA_RUN_FINISHED);
-    print_message("finished in %.2f s\n", fields_of(play_world(), runner)->last_run);
 }
 
 static void a_fall_leads_to_rest_at_the_start_of_its_section(void **state) {
@@ -220,6 +242,8 @@ int main(void) {
         cmocka_unit_test(the_halls_doors_open),
         cmocka_unit_test(the_lift_reaches_the_roof_where_the_train_carries_a_rider),
         cmocka_unit_test(lighting_every_tile_drops_balls_for_a_while),
+        cmocka_unit_test(a_shot_drops_a_target_and_a_button_throws_the_ball),
+        cmocka_unit_test(walking_straight_on_leads_through_the_pool),
         cmocka_unit_test(the_portals_lead_to_the_course_and_back_and_to_bots_in_the_arena),
         cmocka_unit_test(the_arenas_prize_is_reached_by_a_jump_pad_and_a_beam),
         cmocka_unit_test(the_arenas_spawn_points_are_clear_and_on_a_floor),
