@@ -62,7 +62,7 @@ static void set_up(fw_engine *engine) {
 static void after_move(fw_player_move *move) {
     arena_run_weapons(move);
     if (move->world && arena_team_of(move->world, move->player) == ARENA_SPECTATORS) {
-        arena_steer_spectator(move, move->command.buttons & ~fw_player_of(move->world, move->player)->command.buttons);
+        arena_steer_spectator(move);
     }
 }
 
@@ -84,7 +84,8 @@ fw_game arena_create(void) {
                   .player_damaged = arena_judge_damage,
                   .player_died = arena_count_death,
                   .may_respawn = arena_may_respawn,
-                  .visibility = arena_see_from_watched},
+                  .visibility = arena_see_from_watched,
+                  .check_transmit = arena_send_finishers},
         .player = {.size = sizeof(arena_player), FW_FIELDS(player_fields), .post_think = after_move},
         .client = arena_client_create(),
     };

@@ -135,3 +135,15 @@ void arena_set_run_movement(fw_world *world, fw_entity player, fw_move_params *p
         arena_player_of(world, player)->run_state = ARENA_RUN_IDLE;
     }
 }
+
+void arena_send_finishers(fw_world *world, fw_entity player, fw_transmit_set *set) {
+    (void)player;
+    if (arena_server_of(world)->match.record == 0) {
+        return;
+    }
+    ARENA_EACH_PLAYER(other, world) {
+        if (fw_player_info_of(world, other)->score > 0) {
+            fw_set_transmitted(set, other, true);
+        }
+    }
+}

@@ -70,7 +70,7 @@ bool arena_may_respawn(fw_world *world, fw_entity player, float seconds_dead);
 void arena_welcome(fw_world *world, fw_entity player);
 // "red", "blue", "auto" or "spectator".
 void arena_join_team(fw_world *world, fw_entity player, const char *name);
-void arena_steer_spectator(fw_player_move *move, uint32_t pressed);
+void arena_steer_spectator(fw_player_move *move);
 void arena_see_from_watched(fw_world *world, fw_entity player, fw_viewpoints *viewpoints);
 
 // match.c
@@ -87,6 +87,8 @@ void arena_choose_next_map(arena_server *server, char name[ARENA_NAME_SIZE]);
 void arena_register_run_zones(fw_registry *registry);
 // Connects the zones that other games' maps have, and says whether the map is a timed run.
 bool arena_find_run_zones(fw_world *world);
+// Those who have a time are sent to everyone, for the scoreboard.
+void arena_send_finishers(fw_world *world, fw_entity player, fw_transmit_set *set);
 void arena_set_run_movement(fw_world *world, fw_entity player, fw_move_params *params);
 
 // commands.c

@@ -22,7 +22,7 @@ static int team_in_need(fw_world *world, fw_entity player) {
 }
 
 static void set_team(fw_world *world, fw_entity player, int team) {
-    fw_set_field(world, player, "TeamNum", FW_INT_VALUE(team));
+    fw_set_team(world, player, team);
     fw_set_field(world, player, "rendermode", FW_INT_VALUE(team == ARENA_SPECTATORS ? RENDER_NOTHING : RENDER_NORMAL));
 }
 
@@ -79,13 +79,13 @@ static fw_entity next_to_watch(const fw_world *world, fw_entity watched) {
     return FW_NO_ENTITY;
 }
 
-void arena_steer_spectator(fw_player_move *move, uint32_t pressed) {
+void arena_steer_spectator(fw_player_move *move) {
     arena_player *self = move->fields;
     const fw_player *watched = fw_player_of(move->world, self->watched);
-    if (pressed & FW_BUTTON_JUMP && watched) {
+    if (move->pressed & FW_BUTTON_JUMP && watched) {
         fw_teleport(move->world, move->player, &watched->move.origin, &watched->view_angles, NULL);
         self->watched = FW_NO_ENTITY;
-    } else if (pressed & FW_BUTTON_ATTACK ||
+    } else if (move->pressed & FW_BUTTON_ATTACK ||
                (!fw_entity_is_none(self->watched) && !is_playing(move->world, self->watched))) {
         self->watched = next_to_watch(move->world, self->watched);
     }

@@ -87,7 +87,7 @@ static void fire(fw_player_move *move) {
     self->ammo[self->weapon]--;
     self->reload += desc->period;
 
-    fw_vec3 eye = fw_add(move->state->origin, fw_v3(0, 0, move->state->eye_height));
+    fw_vec3 eye = fw_move_eye(move);
     fw_angles aim = move->command.view_angles;
     uint32_t seed = (uint32_t)move->command.tick & SEED_MASK;
     fw_move_emit_event(move, &(fw_game_event){ARENA_EVENT_SHOT, move->player, .origin = eye,

@@ -5,6 +5,7 @@
 
 #include "flywheel/console.h"
 
+typedef struct fw_client fw_client;
 typedef struct fw_engine fw_engine;
 typedef struct fw_game fw_game;
 typedef struct fw_world fw_world;
@@ -51,6 +52,8 @@ bool fw_engine_wants_quit(const fw_engine *engine);
 fw_console *fw_engine_console(fw_engine *engine);
 /// The server's entities. NULL while no map is loaded; each map has a new one.
 fw_world *fw_engine_world(fw_engine *engine);
+/// The client's side, for a test to look at between frames. NULL on a dedicated server.
+fw_client *fw_engine_client(fw_engine *engine);
 /// NULL while one of the game's top-level hooks runs, since those do not nest.
 const fw_game *fw_engine_game(const fw_engine *engine);
 /// Asks for a map, as the `map` command does. It loads at the next `frame.pending_map`.

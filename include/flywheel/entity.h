@@ -66,6 +66,8 @@ bool fw_set_key(fw_world *world, fw_entity entity, const char *key, const char *
 void fw_spawn_entities(fw_world *world, const fw_entity *entities, int count);
 /// The three steps in one.
 fw_entity fw_spawn(fw_world *world, const char *classname, const fw_key_value *keys, int key_count);
+/// The same, at a place in the world.
+fw_entity fw_spawn_at(fw_world *world, const char *classname, fw_pose pose, const fw_key_value *keys, int key_count);
 /// At the end of the tick; its children are let go. The world and players cannot be removed.
 void fw_remove(fw_world *world, fw_entity entity);
 /// The keys that the map gave it, which last as long as the world. None if it was made later.
@@ -101,6 +103,8 @@ const char *fw_keep_text(fw_world *world, const char *text);
 void fw_mark_changed(fw_world *world, fw_entity entity);
 
 void fw_set_health(fw_world *world, fw_entity entity, int health);
+/// The key `TeamNum`. As in Source, 1 is for spectators, and sides start at 2.
+void fw_set_team(fw_world *world, fw_entity entity, int team);
 void fw_set_solid(fw_world *world, fw_entity entity, fw_solid solid);
 void fw_set_visible(fw_world *world, fw_entity entity, bool visible);
 /// The shape of an entity that has no brushes. It never rotates, and it stays whatever model file the entity gets.

@@ -2,6 +2,7 @@
 #ifndef FLYWHEEL_FLYWHEEL_H
 #define FLYWHEEL_FLYWHEEL_H
 
+#include "flywheel/ai.h"
 #include "flywheel/animation.h"
 #include "flywheel/class.h"
 #include "flywheel/client.h"

@@ -38,7 +38,6 @@ typedef struct fw_menu_setting {
     const char *unit;              ///< Follows a slider's number. "%" also shows 1 as 100
     const char *zero_label;        ///< Stands for a slider's 0 or an empty text, such as "None"
     const fw_menu_choice *choices; ///< Up to 64, ended by a row of zeros
-    bool takes_places;             ///< It counts bots or the like, so the menu keeps `maxplayers` above it
 } fw_menu_setting;
 
 typedef struct fw_menu_command {

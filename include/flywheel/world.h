@@ -80,7 +80,7 @@ typedef struct fw_player_info {
     fw_entity entity;
     char name[FW_PLAYER_NAME_SIZE]; ///< One line of printable UTF-8
     bool is_bot;
-    int team; ///< The field `team` of the entity
+    int team; ///< From fw_set_team()
     int score, deaths;
     int ping; ///< Milliseconds there and back, renewed every few seconds
 } fw_player_info;

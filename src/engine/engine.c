@@ -232,6 +232,10 @@ void *fw_engine_user(const fw_engine *engine) {
     return engine->game->user;
 }
 
+fw_client *fw_engine_client(fw_engine *engine) {
+    return engine->client;
+}
+
 fw_console *fw_engine_console(fw_engine *engine) {
     return engine->console;
 }

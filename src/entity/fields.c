@@ -137,6 +137,10 @@ void fw_set_health(fw_world *world, fw_entity entity, int health) {
     }
 }
 
+void fw_set_team(fw_world *world, fw_entity entity, int team) {
+    fw_set_field(world, entity, "TeamNum", FW_INT_VALUE(team));
+}
+
 void fw_set_solid(fw_world *world, fw_entity entity, fw_solid solid) {
     fw_entity_record *record = fw_record_of(world, entity);
     if (record && record->common.solid != solid) {

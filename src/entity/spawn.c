@@ -57,13 +57,25 @@ void fw_spawn_entities(fw_world *world, const fw_entity *entities, int count) {
     }
 }
 
-fw_entity fw_spawn(fw_world *world, const char *classname, const fw_key_value *keys, int key_count) {
+static fw_entity spawn(fw_world *world, const char *classname, const fw_pose *pose, const fw_key_value *keys,
+                       int key_count) {
     fw_entity entity = fw_create_entity(world, classname);
     for (int i = 0; i < key_count; i++) {
         fw_set_key(world, entity, keys[i].key, keys[i].value);
     }
+    if (pose) {
+        fw_set_pose(world, entity, *pose);
+    }
     fw_spawn_entities(world, &entity, 1);
     return entity;
+}
+
+fw_entity fw_spawn(fw_world *world, const char *classname, const fw_key_value *keys, int key_count) {
+    return spawn(world, classname, NULL, keys, key_count);
+}
+
+fw_entity fw_spawn_at(fw_world *world, const char *classname, fw_pose pose, const fw_key_value *keys, int key_count) {
+    return spawn(world, classname, &pose, keys, key_count);
 }
 
 const fw_key_value *fw_map_keys(const fw_world *world, fw_entity entity, int *count) {

@@ -7,7 +7,7 @@
 static const fw_menu_setting players = {
     "Players allowed",
     "maxplayers",
-    "Places in the match, counting you and bots. Above 1, others can join over the network",
+    "With 1 you play alone, or against bots. Above that, others can join, and bots take places too",
     .control = FW_MENU_SLIDER,
     .min = 1,
     .max = 32};
@@ -132,19 +132,6 @@ static void follow_start(fw_menu *menu) {
     }
 }
 
-static void keep_places(const fw_menu *menu, fw_convar *places) {
-    const fw_menu_rows *rows = fw_engine_menu_rows(menu->desc.engine);
-    float needed = 1;
-    for (uint32_t i = 0; i < rows->settings.count; i++) {
-        const fw_menu_setting *setting = &rows->settings.items[i];
-        const fw_convar *taken = setting->takes_places ? fw_find_convar(menu->console, setting->convar) : NULL;
-        needed += taken ? fw_convar_float(taken) : 0;
-    }
-    if (fw_convar_float(places) < needed) {
-        fw_convar_set_float(places, needed);
-    }
-}
-
 static void show_match(fw_menu *menu) {
     fw_form *form = &menu->form;
     fw_play_page *page = &menu->play;
@@ -159,11 +146,7 @@ static void show_match(fw_menu *menu) {
     fw_heading(form, "Match");
     fw_menu_show_setting(menu, &players);
     fw_menu_show_section(menu, FW_MENU_MATCH);
-    fw_convar *places = fw_find_convar(menu->console, players.convar);
-    if (form->focused_column == FW_SIDE_COLUMN) {
-        keep_places(menu, places);
-    }
-    if (fw_convar_int(places) > 1) {
+    if (fw_convar_int(fw_find_convar(menu->console, players.convar)) > 1) {
         fw_heading(form, "Server");
         fw_menu_show_settings(menu, server_settings, FW_COUNT(server_settings));
     }

@@ -82,11 +82,27 @@ static void clients_learn_scores_teams_and_pings_and_team_chat_stays_in_the_team
     assert_lacks(match_log(blue), "(team)");
 }
 
+static void a_late_joiner_sees_the_time_of_a_run_between_timers(void **state) {
+    (void)state;
+    arena_serve(ARENA_FLOOR ENTITY("target_startTimer", KEY("targetname", "go"))
+                    ENTITY("target_stopTimer", KEY("targetname", "stop")),
+                "");
+    fw_entity runner = add_dummy(match_world(), 500);
+    fw_fire(match_world(), "go", "Use", &(fw_signal){.activator = runner}, 0);
+    fw_fire(match_world(), "stop", "Use", &(fw_signal){.activator = runner}, 1);
+    match_seconds(1.5);
+    fw_client *late = match_client(arena_join("Late", 20));
+    const arena_player *seen = fw_client_data_of(late, fw_client_find_entity(late, runner), "player");
+    require(seen, "the runner was not sent");
+    assert_near(seen->best_run, 1, 0.02);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rocket_jumps_are_predicted_exactly_at_150_ms),
         cmocka_unit_test(the_cost_of_a_rocket_jump_is_no_prediction_error_either),
         cmocka_unit_test(a_runner_is_hit_where_the_shooter_saw_them),
+        cmocka_unit_test(a_late_joiner_sees_the_time_of_a_run_between_timers),
         cmocka_unit_test(clients_learn_scores_teams_and_pings_and_team_chat_stays_in_the_team),
     };
     return cmocka_run_group_tests(tests, NULL, arena_stop);

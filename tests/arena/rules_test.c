@@ -115,6 +115,14 @@ static void an_item_drops_waits_until_it_is_needed_and_comes_back(void **state) 
     assert_int_equal(health_of(me()), 100);
 }
 
+static void an_item_can_be_made_at_a_place(void **state) {
+    (void)state;
+    arena_play(ARENA_FLOOR, "");
+    fw_spawn_at(play_world(), "ammo_shells", (fw_pose){.origin = {200, 50, 90}}, &(fw_key_value){"targetname", "box"},
+                1);
+    assert_vec3_near(play_pose("box").origin, fw_v3(200, 50, 20), 0.1);
+}
+
 static void armour_takes_two_thirds_and_a_surplus_drains(void **state) {
     (void)state;
     arena_play(ARENA_FLOOR, "");
@@ -254,6 +262,7 @@ int main(void) {
         cmocka_unit_test(splash_falls_with_distance_and_a_wall_shelters),
         cmocka_unit_test(an_empty_weapon_gives_way_to_one_that_can_fire),
         cmocka_unit_test(an_item_drops_waits_until_it_is_needed_and_comes_back),
+        cmocka_unit_test(an_item_can_be_made_at_a_place),
         cmocka_unit_test(armour_takes_two_thirds_and_a_surplus_drains),
         cmocka_unit_test(the_frag_limit_ends_the_match_and_the_map_starts_again),
         cmocka_unit_test(the_cycle_goes_round_and_passes_over_missing_maps),

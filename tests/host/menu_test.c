@@ -24,8 +24,8 @@ static void set_up_game(fw_engine *engine) {
                         &(fw_menu_setting){"Hat", "hat", .control = FW_MENU_CHOICE,
                                            .choices = (fw_menu_choice[]){{"None", "none"}, {label, value}, {0}}});
     *label = *value = 0; // They were copied
-    fw_menu_add_setting(engine, &(fw_menu_setting){"Robots", "robots", .section = FW_MENU_MATCH,
-                                                   .control = FW_MENU_SLIDER, .max = 4, .takes_places = true});
+    fw_menu_add_setting(
+        engine, &(fw_menu_setting){"Robots", "robots", .section = FW_MENU_MATCH, .control = FW_MENU_SLIDER, .max = 4});
     fw_menu_add_action(engine, &(fw_menu_command){"Wave", .command = "echo waved"});
     fw_menu_add_action(engine, &(fw_menu_command){"Absent", .command = "absent"});
     fw_menu_add_button(engine, &(fw_menu_command){"Absent", .command = "absent now"});
@@ -289,7 +289,7 @@ static void a_map_is_found_among_hundreds_and_its_name_stays_text(void **state) 
     tap(SDL_SCANCODE_RETURN);
     play(r);
     assert_string_equal(fw_engine_map_name(r->engine), "odd;quit %s");
-    assert_string_equal(value_of(r, "maxplayers"), "3");
+    assert_string_equal(value_of(r, "maxplayers"), "1");
     play(r);
     assert_false(fw_engine_is_paused(r->engine));
 }

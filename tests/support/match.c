@@ -251,7 +251,7 @@ fw_engine *match_engine(const match_node *node) {
 }
 
 fw_client *match_client(const match_node *node) {
-    return node->engine->client;
+    return fw_engine_client(node->engine);
 }
 
 fw_net_readout match_stats(const match_node *node) {

@@ -1,12 +1,10 @@
 // The arena's rows in the engine's menu.
-#include "flywheel/menu.h"
 #include "client/client.h"
 
 static const fw_menu_choice difficulties[] = {{"Easy", "0"}, {"Normal", "1"}, {"Hard", "2"}, {"Expert", "3"}, {0}};
 
 static const fw_menu_setting settings[] = {
-    {"Bots", "bot_quota", .section = FW_MENU_MATCH, .control = FW_MENU_SLIDER, .max = 16, .takes_places = true,
-     .zero_label = "None"},
+    {"Bots", "bot_quota", .section = FW_MENU_MATCH, .control = FW_MENU_SLIDER, .max = 16, .zero_label = "None"},
     {"Bot skill", "bot_difficulty", "How well the bots aim and react", FW_MENU_MATCH, FW_MENU_CHOICE,
      .choices = difficulties},
     {"Frag limit", "mp_fraglimit", "The score that wins the match", FW_MENU_MATCH, FW_MENU_SLIDER, .max = 100,

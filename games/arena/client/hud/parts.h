@@ -47,11 +47,6 @@ typedef struct arena_hud_memory {
     double hit_time, kill_time, hurt_time, target_time;
     float hurt_strength;
     fw_entity target; // Who was last under the crosshair
-    // A player who is out of sight has no fields here, so these are kept, by entity index.
-    struct arena_best_run {
-        fw_entity player;
-        float seconds;
-    } best_runs[ARENA_ROSTER_LIMIT + 1];
 } arena_hud_memory;
 
 struct arena_hud {

@@ -11,32 +11,17 @@
 // The dial is half full at this speed, and never quite full.
 #define HALF_SPEED 700.0f
 
-static void keep_best(arena_hud_memory *memory, fw_entity player, float seconds) {
-    if (player.index <= ARENA_ROSTER_LIMIT && seconds > 0) {
-        struct arena_best_run *best = &memory->best_runs[player.index];
-        *best = (struct arena_best_run){player, fw_entity_equal(best->player, player) ? fw_min(best->seconds, seconds)
-                                                                                      : seconds};
-    }
-}
-
 float arena_best_run_of(const arena_hud_frame *frame, fw_entity player) {
-    const fw_client_entity *entity = fw_client_find_entity(frame->client, player);
-    if (fw_entity_equal(player, frame->player->entity)) {
-        return frame->fields->best_run;
-    }
-    if (entity && entity->is_player && entity->data) {
-        keep_best(frame->memory, player, ((const arena_player *)entity->data)->best_run);
-    }
-    const struct arena_best_run *best =
-        &frame->memory->best_runs[player.index <= ARENA_ROSTER_LIMIT ? player.index : 0];
-    return fw_entity_equal(best->player, player) ? best->seconds : 0;
+    const arena_player *runner =
+        fw_entity_equal(player, frame->player->entity)
+            ? frame->fields
+            : fw_client_data_of(frame->client, fw_client_find_entity(frame->client, player), "player");
+    return runner ? runner->best_run : 0;
 }
 
 void arena_hear_finish(arena_hud *self, const fw_game_event *event) {
     arena_hud_memory *memory = &self->memory;
     float seconds = event->values[0], best = event->values[1];
-    keep_best(memory, event->entity, seconds);
-    keep_best(memory, event->entity, best);
     if (!fw_entity_equal(event->entity, memory->me)) {
         return;
     }
