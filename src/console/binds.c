@@ -147,6 +147,10 @@ static const char *next_command(const char *text) {
 }
 
 bool fw_binds_runs(const fw_binds *binds, fw_key key, const char *command) {
+    // A HUD asks this of every key in each frame, and most are unbound.
+    if (key <= FW_KEY_NONE || key >= FW_KEY_COUNT || !binds->keys[key].text) {
+        return false;
+    }
     for (const char *text = next_command(fw_binds_text(binds, key)); *text;) {
         size_t length = fw_command_length(text);
         if (length == strlen(command) && fw_name_starts_with(text, command)) {

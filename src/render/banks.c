@@ -177,9 +177,6 @@ static void upload_whole(fw_banks *banks, fw_section_build *build, fw_lease *lea
     fw_mesh_upload(&bank->mesh, build->vertices.items, build->vertices.count);
     count_bytes(banks, bank,
                 build->vertices.count * sizeof(fw_mesh_vertex) + (size_t)bank->atlas_width * bank->atlas_height * 4);
-    for (uint32_t i = 0; i < build->pieces.count; i++) {
-        build->pieces.items[i].bank = lease->bank;
-    }
 }
 
 static void tile_corner(const fw_bank *bank, uint32_t side, uint32_t tile, uint32_t *x, uint32_t *y) {
@@ -197,7 +194,7 @@ static size_t send_tile(const fw_bank *bank, const fw_image *tiles, fw_lease *le
     return size;
 }
 
-// Turns the next piece's places from the build's into the bank's.
+// Turns the next piece's lightmap coordinates from the build's into the bank's.
 static void place_piece(const fw_bank *bank, fw_section_build *build, fw_lease *lease) {
     uint32_t tile = build->places[lease->pieces_placed].tile;
     fw_piece *piece = &build->pieces.items[lease->pieces_placed++];
@@ -211,8 +208,6 @@ static void place_piece(const fw_bank *bank, fw_section_build *build, fw_lease *
             uv[1] = (uv[1] + (float)y) / (float)bank->atlas_height;
         }
     }
-    piece->first_vertex += lease->vertices.first;
-    piece->bank = lease->bank;
 }
 
 static void send_vertices(const fw_bank *bank, fw_section_build *build, fw_lease *lease, size_t bytes) {

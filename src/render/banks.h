@@ -29,8 +29,7 @@ typedef struct fw_lease {
     uint32_t tiles_sent, pieces_placed, vertices_sent;
 } fw_lease;
 
-// Takes a lease at the first call, then uploads about `bytes` a call. True once all is there; the pieces then say
-// where.
+// Takes a lease at the first call, then uploads about `bytes` a call. True once all is there; the lease says where.
 bool fw_banks_upload(fw_banks *banks, fw_section_build *build, fw_lease *lease, size_t bytes);
 // Roughly what the next call of that will allocate on the GPU.
 size_t fw_banks_next_allocation(const fw_banks *banks, const fw_section_build *build, const fw_lease *lease);

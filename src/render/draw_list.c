@@ -17,6 +17,7 @@ void fw_draw_list_reset(fw_draw_list *list, const fw_render_world *world) {
     size_t surfaces = level->surfaces.count;
     list->has_cluster = false;
     fw_array_reserve(&list->potentially_visible, FW_MEM_RENDER, surfaces);
+    fw_clump_set_reserve(&list->candidates, level->surfaces.count);
     fw_array_reserve(&list->surface_marks, FW_MEM_RENDER, surfaces);
     fw_array_reserve(&list->items, FW_MEM_RENDER, 2 * surfaces);
     fw_array_reserve(&list->spare_items, FW_MEM_RENDER, 2 * surfaces);
@@ -28,6 +29,7 @@ void fw_draw_list_free(fw_draw_list *list) {
     fw_array_free(&list->batches);
     fw_array_free(&list->indices);
     fw_array_free(&list->potentially_visible);
+    fw_clump_set_free(&list->candidates);
     fw_array_free(&list->surface_marks);
     fw_array_free(&list->items);
     fw_array_free(&list->spare_items);
@@ -55,6 +57,22 @@ static void find_potentially_visible(fw_draw_list *list, const fw_render_world *
     }
     list->cluster = cluster;
     list->has_cluster = true;
+    list->has_candidates = false;
+}
+
+static void find_candidates(fw_draw_list *list, const fw_render_world *world) {
+    bool *is_taken = list->surface_marks.items;
+    memset(is_taken, 0, world->level->surfaces.count * sizeof *is_taken);
+    list->candidates.count = 0;
+    for (uint32_t i = 0; i < list->potentially_visible.count; i++) {
+        const fw_clump *clump = world->clumps[list->potentially_visible.items[i]];
+        if (clump && !is_taken[clump->first_surface]) {
+            is_taken[clump->first_surface] = true;
+            fw_clump_set_add(&list->candidates, clump);
+        }
+    }
+    list->has_candidates = true;
+    list->world_changes = world->changes;
 }
 
 static bool is_fog(const fw_render_world *world, uint32_t fog) {
@@ -71,8 +89,8 @@ static uint32_t fog_at(const fw_render_world *world, fw_vec3 point) {
 }
 
 // What lies outside every fog is still seen through the one that the eye is in.
-static uint32_t fog_of(const fw_draw_list *list, const fw_render_world *world, const fw_surface *surface) {
-    return is_fog(world, surface->fog) ? surface->fog : list->eye_fog;
+static uint32_t fog_of(const fw_draw_list *list, const fw_render_world *world, const fw_clump *clump) {
+    return is_fog(world, clump->fog) ? clump->fog : list->eye_fog;
 }
 
 // Roughly STEPS_PER_OCTAVE * log2(distance), from a float's own bits.
@@ -88,23 +106,19 @@ static void add_item(fw_draw_list *list, fw_draw_item item, fw_draw_phase phase,
     fw_array_push(&list->items, FW_MEM_RENDER, item);
 }
 
-static void add_piece(fw_draw_list *list, const fw_render_world *world, const fw_view *view,
-                      const fw_seen_lights *lights, const fw_piece *piece, uint32_t instance, bool is_translucent) {
-    if (fw_dot(piece->plane.normal, view->eye) < piece->plane.distance || !fw_view_sees(view, &piece->bounds)) {
+static void add_clump(fw_draw_list *list, const fw_render_world *world, const fw_view *view,
+                      const fw_seen_lights *lights, const fw_clump *clump, uint32_t instance, bool is_translucent) {
+    const fw_look *look = &world->looks[clump->material];
+    float distance = fw_distance_to_bounds(view->eye, &clump->bounds);
+    if (distance > list->drawn_distance && clump->section > 0) {
         return;
     }
-    const fw_surface *surface = &world->level->surfaces.items[piece->surface];
-    const fw_look *look = &world->looks[surface->material];
-    float distance = fw_distance_to_bounds(view->eye, &piece->bounds);
-    if (distance > list->drawn_distance && surface->section > 0) {
-        return;
-    }
-    list->surface_count++;
-    uint32_t fog = fog_of(list, world, surface);
-    uint32_t group = surface->material + 4099 * (instance + 1) + 262147 * (fog + 1) + 1048583 * piece->bank;
-    uint32_t reaching = lights->count ? fw_lights_reaching(lights, &piece->bounds, piece->plane) : 0;
+    list->surface_count += clump->surface_count;
+    uint32_t fog = fog_of(list, world, clump);
+    uint32_t group = clump->material + 4099 * (instance + 1) + 262147 * (fog + 1) + 1048583 * clump->bank;
+    uint32_t reaching = lights->count ? fw_lights_reaching(lights, &clump->bounds, clump->plane) : 0;
     group ^= reaching ? 0x800000 : 0;
-    fw_draw_item item = {(uint64_t)(group & 0xffffff) << KEY_GROUP_SHIFT, piece, instance, reaching};
+    fw_draw_item item = {(uint64_t)(group & 0xffffff) << KEY_GROUP_SHIFT, clump, instance, reaching};
     if (look->is_sky) {
         if (!list->sky || distance < list->sky_distance) {
             list->sky = look;
@@ -122,7 +136,7 @@ static void add_piece(fw_draw_list *list, const fw_render_world *world, const fw
             add_item(list, item, FW_PHASE_LAYERS, 0, 0);
         }
     } else {
-        uint64_t nearness = 255 - distance_step(fw_distance(view->eye, fw_bounds_center(piece->bounds)));
+        uint64_t nearness = 255 - distance_step(fw_distance(view->eye, fw_bounds_center(clump->bounds)));
         uint32_t order = is_translucent ? FW_ORDER_BLENDED : look->order;
         add_item(list, item, FW_PHASE_BLENDED, order, order <= FW_ORDER_DECAL ? 0 : nearness);
     }
@@ -142,29 +156,40 @@ static void add_model(fw_draw_list *list, const fw_render_world *world, const fw
     fw_lights_from_model(&lights, &list->lights, placed->pose);
     fw_range surfaces = world->level->models.items[placed->model].surfaces;
     for (uint32_t i = surfaces.first; i < surfaces.first + surfaces.count; i++) {
-        if (world->pieces[i]) {
-            add_piece(list, world, &local, &lights, world->pieces[i], instance, placed->color[3] < 255);
+        const fw_clump *clump = world->clumps[i];
+        if (clump && clump->first_surface == i && fw_dot(clump->plane.normal, local.eye) >= clump->plane.distance &&
+            fw_view_sees(&local, &clump->bounds)) {
+            add_clump(list, world, &local, &lights, clump, instance, placed->color[3] < 255);
         }
     }
 }
 
-// A radix sort, since qsort() allocates. The even number of rounds ends in `items`.
+// A radix sort, since qsort() allocates. A byte that is the same in all takes no round.
 static void sort_items(fw_draw_list *list) {
-    uint32_t count = list->items.count;
+    uint32_t count = list->items.count, sizes[KEY_BYTES][256] = {0};
     fw_array_reserve(&list->spare_items, FW_MEM_RENDER, count);
-    fw_draw_item *buffers[2] = {list->items.items, list->spare_items.items};
-    for (uint32_t byte = 0; byte < KEY_BYTES; byte++) {
-        const fw_draw_item *from = buffers[byte % 2];
-        uint32_t starts[257] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t key = list->items.items[i].key;
+        for (uint32_t byte = 0; byte < KEY_BYTES; byte++, key >>= 8) {
+            sizes[byte][key & 255]++;
+        }
+    }
+    for (uint32_t byte = 0; count > 0 && byte < KEY_BYTES; byte++) {
+        fw_draw_items from = list->items;
+        uint32_t *places = sizes[byte];
+        if (places[from.items[0].key >> 8 * byte & 255] == count) {
+            continue;
+        }
+        for (uint32_t value = 0, place = 0; value < 256; value++) {
+            place += places[value];
+            places[value] = place - places[value];
+        }
         for (uint32_t i = 0; i < count; i++) {
-            starts[(from[i].key >> 8 * byte & 255) + 1]++;
+            list->spare_items.items[places[from.items[i].key >> 8 * byte & 255]++] = from.items[i];
         }
-        for (uint32_t value = 0; value < 256; value++) {
-            starts[value + 1] += starts[value];
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            buffers[1 - byte % 2][starts[from[i].key >> 8 * byte & 255]++] = from[i];
-        }
+        list->items = list->spare_items;
+        list->items.count = count;
+        list->spare_items = from;
     }
 }
 
@@ -174,23 +199,23 @@ static bool can_join(const fw_batch *a, const fw_batch *b) {
 }
 
 static void append_to_batches(fw_draw_list *list, const fw_render_world *world, const fw_draw_item *item) {
-    const fw_surface *surface = &world->level->surfaces.items[item->piece->surface];
+    const fw_clump *clump = item->clump;
     fw_batch batch = {.phase = (fw_draw_phase)(item->key >> KEY_PHASE_SHIFT),
-                      .material = surface->material,
-                      .bank = item->piece->bank,
-                      .fog = fog_of(list, world, surface),
+                      .material = clump->material,
+                      .bank = clump->bank,
+                      .fog = fog_of(list, world, clump),
                       .instance = item->instance,
                       .lights = item->lights,
                       .indices = {.first = list->indices.count}};
     if (list->batches.count == 0 || !can_join(&list->batches.items[list->batches.count - 1], &batch)) {
         fw_array_push(&list->batches, FW_MEM_RENDER, batch);
     }
-    uint32_t count = surface->indices.count;
+    uint32_t count = clump->index_count;
     fw_array_reserve(&list->indices, FW_MEM_RENDER, (size_t)list->indices.count + count);
-    const uint32_t *in = world->level->indices.items + surface->indices.first;
     uint32_t *out = list->indices.items + list->indices.count;
-    for (uint32_t i = 0; i < count; i++) {
-        out[i] = item->piece->first_vertex + in[i];
+    memcpy(out, clump->indices, count * sizeof *out);
+    for (uint32_t i = 0, first = clump->first_vertex; first > 0 && i < count; i++) {
+        out[i] += first;
     }
     list->indices.count += count;
     list->batches.items[list->batches.count - 1].indices.count += count;
@@ -216,10 +241,14 @@ void fw_draw_list_build(fw_draw_list *list, const fw_render_world *world, const 
     list->sky = NULL;
     fw_choose_lights(&list->lights, scene, view, world->level, list->cluster);
     list->eye_fog = fog_at(world, view->eye);
-    for (uint32_t i = 0; i < list->potentially_visible.count; i++) {
-        const fw_piece *piece = world->pieces[list->potentially_visible.items[i]];
-        if (piece && fw_view_includes(view, &piece->bounds)) {
-            add_piece(list, world, view, &list->lights, piece, FW_LEVEL_NONE, false);
+    if (!list->has_candidates || list->world_changes != world->changes) {
+        find_candidates(list, world);
+    }
+    fw_clump_set_cull(&list->candidates, view);
+    for (uint32_t i = 0; i < list->candidates.seen.count; i++) {
+        const fw_clump *clump = list->candidates.seen.items[i];
+        if (!view->sky_room || fw_view_includes(view, &clump->bounds)) {
+            add_clump(list, world, view, &list->lights, clump, FW_LEVEL_NONE, false);
         }
     }
     for (uint32_t i = 0; i < scene->model_count; i++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "level/scene.h"
+#include "render/clump_set.h"
 #include "render/lights.h"
 #include "render/world.h"
 
@@ -23,9 +24,11 @@ typedef struct fw_batch {
 
 typedef struct fw_draw_item {
     uint64_t key;
-    const fw_piece *piece;
+    const fw_clump *clump;
     uint32_t instance, lights;
 } fw_draw_item;
+
+typedef FW_ARRAY(fw_draw_item) fw_draw_items;
 
 // The zero value is empty. It keeps its memory from frame to frame.
 typedef struct fw_draw_list {
@@ -36,10 +39,13 @@ typedef struct fw_draw_list {
     fw_seen_lights lights;
 
     FW_ARRAY(uint32_t) potentially_visible; // Surfaces
+    fw_clump_set candidates;                // Theirs, each once
+    bool has_candidates;
+    uint64_t world_changes; // When those were found
     bool has_cluster;
     uint32_t cluster;
     FW_ARRAY(bool) surface_marks;
-    FW_ARRAY(fw_draw_item) items, spare_items;
+    fw_draw_items items, spare_items;
     float sky_distance, drawn_distance;
     uint32_t eye_fog;
 } fw_draw_list;

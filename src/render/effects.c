@@ -98,6 +98,7 @@ static const fw_effect_image *image_numbered(fw_effect_renderer *renderer, const
 }
 
 static void begin(fw_effect_renderer *renderer, const fw_effect_frame *frame, bool has_fog) {
+    fw_painter_forget(frame->painter);
     if (renderer->images.era != frame->effects->image_era) {
         fw_effect_images_clear(&renderer->images);
         renderer->images.era = frame->effects->image_era;
@@ -158,7 +159,7 @@ static void shade(uint8_t out[4], fw_color color, uint8_t cover, float opacity) 
     out[3] = (uint8_t)(cover * factor >> 16);
 }
 
-// Decals are triangles, and multiply; the others are quads. The painter sets all this state again for its own strokes.
+// Decals are triangles, and multiply; the others are quads.
 static void flush(fw_effect_renderer *renderer, const fw_effect_frame *frame, bool are_decals) {
     if (renderer->vertices.count > 0 && !renderer->program && !renderer->has_failed) {
         create(renderer);
@@ -224,6 +225,8 @@ static void add_decal(fw_effect_renderer *renderer, const fw_effect_frame *frame
     fw_effect_vertex *out = add_vertices(renderer, image, decal->vertex_count);
     uint32_t material = FW_LEVEL_NONE;
     bool is_taken = false;
+    uint8_t whole[4];
+    shade(whole, decal->color, 255, clear);
     for (const fw_decal_vertex *in = decal->vertices; in < decal->vertices + decal->vertex_count; in++) {
         if (in->material != material) {
             material = in->material;
@@ -233,7 +236,11 @@ static void add_decal(fw_effect_renderer *renderer, const fw_effect_frame *frame
             out->position = decal->pose ? fw_add(decal->pose->origin, fw_rotate(&axes, in->position)) : in->position;
             out->uv[0] = image->u + image->u_size * in->uv[0];
             out->uv[1] = image->v + image->v_size * in->uv[1];
-            shade(out++->color, decal->color, 255, clear * in->opacity);
+            memcpy(out->color, whole, sizeof whole);
+            if (in->opacity != 1) {
+                shade(out->color, decal->color, 255, clear * in->opacity);
+            }
+            out++;
         }
     }
     renderer->vertices.count = (uint32_t)(out - renderer->vertices.items);
@@ -280,13 +287,19 @@ static quad shape_band(const fw_scene_sprite *sprite, fw_vec3 eye) {
     return (quad){from, to, fw_scale(across, sprite->size / 2), 1, 1};
 }
 
+static fw_axes level_axes_along(fw_vec3 forward) {
+    fw_vec3 left = fw_normalize(fw_v3(-forward.y, forward.x, 0));
+    left = fw_vec3_is_zero(left) ? fw_v3(0, 1, 0) : left;
+    return (fw_axes){forward, left, fw_cross(forward, left)};
+}
+
 static quad shape_picture(const fw_scene_sprite *sprite, const fw_effect_image *image, const fw_view *view) {
     float size = sprite->shape == FW_SPRITE_SCALED ? fw_min(sprite->size * image->width, SIZE_LIMIT) : sprite->size;
     fw_vec3 middle = sprite->origin;
     fw_axes axes = view->axes;
     float opacity = 1;
     if (sprite->shape == FW_SPRITE_FLAT) {
-        axes = fw_angles_to_axes(fw_direction_to_angles(fw_scale(sprite->axis, -1)));
+        axes = level_axes_along(fw_normalize(fw_scale(sprite->axis, -1)));
     } else if (sprite->shape == FW_SPRITE_IN_VIEW_MODEL) {
         middle = fw_add(view->eye, fw_rotate(&axes, middle));
     } else {

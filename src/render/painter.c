@@ -67,6 +67,12 @@ void fw_painter_begin(fw_painter *painter, const fw_render_settings *settings, d
     glBindSampler(FW_LIGHTMAP_UNIT, painter->lightmap_sampler);
     glEnable(GL_DEPTH_TEST);
     glBlendEquation(GL_FUNC_ADD);
+    fw_painter_forget(painter);
+}
+
+void fw_painter_forget(fw_painter *painter) {
+    painter->knows_state = false;
+    painter->programs.in_use = NULL;
 }
 
 void fw_painter_end(const fw_painter *painter) {
@@ -81,26 +87,61 @@ void fw_painter_end(const fw_painter *painter) {
     fw_use_no_program(&painter->programs);
 }
 
-static void set_state(const fw_stroke *stroke, const fw_pass *pass, bool is_plain) {
+static fw_paint_state state_for(const fw_painter *painter, const fw_stroke *stroke, const fw_pass *pass,
+                                const fw_texture *texture, bool is_plain) {
     const fw_material_desc *desc = stroke->look ? stroke->look->desc : NULL;
     bool is_translucent = fw_stroke_opacity(stroke) < 1;
-    set_enabled(GL_BLEND, !is_plain);
-    glBlendFunc(pass->blend.multiplies ? GL_DST_COLOR : GL_ONE,
-                pass->blend.multiplies ? GL_SRC_COLOR : GL_ONE_MINUS_SRC_ALPHA);
-    glDepthMask(pass->writes_depth && !is_translucent);
-    glDepthFunc(pass->needs_equal_depth && !is_translucent ? GL_EQUAL : GL_LEQUAL);
-    set_enabled(GL_CULL_FACE, desc && desc->sides != FW_SIDES_BOTH && !desc->billboard);
-    glCullFace(desc && desc->sides == FW_SIDES_BACK ? GL_FRONT : GL_BACK);
-    float push = desc ? (float)(desc->is_recessed - desc->is_decal) : 0;
-    set_enabled(GL_POLYGON_OFFSET_FILL, push != 0);
-    glPolygonOffset(push, 2 * push);
+    return (fw_paint_state){.blends = !is_plain,
+                            .multiplies = pass->blend.multiplies,
+                            .writes_depth = pass->writes_depth && !is_translucent,
+                            .needs_equal_depth = pass->needs_equal_depth && !is_translucent,
+                            .culls = desc && desc->sides != FW_SIDES_BOTH && !desc->billboard,
+                            .culls_front = desc && desc->sides == FW_SIDES_BACK,
+                            .push = desc ? desc->is_recessed - desc->is_decal : 0,
+                            .image = texture ? texture->handle : painter->white,
+                            .atlas = stroke->atlas ? stroke->atlas : painter->full_light,
+                            .vertex_array = stroke->mesh->vertex_array,
+                            .index_buffer = stroke->index_buffer};
+}
+
+static void set_state(fw_painter *painter, fw_paint_state next) {
+    const fw_paint_state *last = &painter->state;
+    bool all = !painter->knows_state;
+    if (all || next.blends != last->blends || next.multiplies != last->multiplies) {
+        set_enabled(GL_BLEND, next.blends);
+        glBlendFunc(next.multiplies ? GL_DST_COLOR : GL_ONE, next.multiplies ? GL_SRC_COLOR : GL_ONE_MINUS_SRC_ALPHA);
+    }
+    if (all || next.writes_depth != last->writes_depth || next.needs_equal_depth != last->needs_equal_depth) {
+        glDepthMask(next.writes_depth);
+        glDepthFunc(next.needs_equal_depth ? GL_EQUAL : GL_LEQUAL);
+    }
+    if (all || next.culls != last->culls || next.culls_front != last->culls_front) {
+        set_enabled(GL_CULL_FACE, next.culls);
+        glCullFace(next.culls_front ? GL_FRONT : GL_BACK);
+    }
+    if (all || next.push != last->push) {
+        set_enabled(GL_POLYGON_OFFSET_FILL, next.push != 0);
+        glPolygonOffset((float)next.push, 2 * (float)next.push);
+    }
+    if (all || next.atlas != last->atlas) {
+        glActiveTexture(GL_TEXTURE0 + FW_LIGHTMAP_UNIT);
+        glBindTexture(GL_TEXTURE_2D, next.atlas);
+        glActiveTexture(GL_TEXTURE0 + FW_IMAGE_UNIT);
+    }
+    if (all || next.image != last->image) {
+        glBindTexture(GL_TEXTURE_2D, next.image);
+    }
+    if (all || next.vertex_array != last->vertex_array || next.index_buffer != last->index_buffer) {
+        glBindVertexArray(next.vertex_array);
+        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, next.index_buffer);
+    }
+    painter->state = next;
+    painter->knows_state = true;
 }
 
 static void draw(fw_painter *painter, const fw_stroke *stroke) {
     GLenum mode = stroke->is_lines ? GL_LINES : GL_TRIANGLES;
-    glBindVertexArray(stroke->mesh->vertex_array);
     if (stroke->index_buffer) {
-        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, stroke->index_buffer);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
         const void *offset = (const void *)(stroke->range.first * sizeof(uint32_t));
         glDrawElements(mode, (GLsizei)stroke->range.count, GL_UNSIGNED_INT, offset);
@@ -148,11 +189,7 @@ static void paint(fw_painter *painter, const fw_stroke *stroke, const fw_pass *p
                         takes_lights ? &lights : NULL)) {
         return;
     }
-    glActiveTexture(GL_TEXTURE0 + FW_LIGHTMAP_UNIT);
-    glBindTexture(GL_TEXTURE_2D, stroke->atlas ? stroke->atlas : painter->full_light);
-    glActiveTexture(GL_TEXTURE0 + FW_IMAGE_UNIT);
-    glBindTexture(GL_TEXTURE_2D, texture ? texture->handle : painter->white);
-    set_state(stroke, pass, is_plain);
+    set_state(painter, state_for(painter, stroke, pass, texture, is_plain));
     draw(painter, stroke);
 }
 

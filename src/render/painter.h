@@ -8,7 +8,16 @@
 #include "render/settings.h"
 #include "render/view.h"
 
+// What the last stroke left set, so that the next sends only what differs.
+typedef struct fw_paint_state {
+    bool blends, multiplies, writes_depth, needs_equal_depth, culls, culls_front;
+    int push;
+    uint32_t image, atlas, vertex_array, index_buffer;
+} fw_paint_state;
+
 typedef struct fw_painter {
+    fw_paint_state state;
+    bool knows_state;
     fw_programs programs;
     uint32_t image_sampler, lightmap_sampler;
     uint32_t white, full_light;
@@ -42,6 +51,8 @@ typedef struct fw_stroke {
 bool fw_painter_init(fw_painter *painter, const fw_gpu_limits *limits, fw_error *error);
 void fw_painter_free(fw_painter *painter);
 void fw_painter_begin(fw_painter *painter, const fw_render_settings *settings, double time);
+// For whoever else binds a program, a texture or a vertex array, or sets the state, between two strokes.
+void fw_painter_forget(fw_painter *painter);
 // Leaves OpenGL's state as a new context has it.
 void fw_painter_end(const fw_painter *painter);
 

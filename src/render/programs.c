@@ -158,6 +158,7 @@ static bool build_program(fw_program *program, fw_program_kind kind, int variant
 }
 
 static bool build_kind(fw_programs *programs, fw_program_kind kind, int variant, fw_error *error) {
+    programs->in_use = NULL;
     return build_program(&programs->kinds[kind][variant], kind, variant,
                          programs->pipeline ? NULL : surface_vertex_source, surface_fragment_source, error);
 }
@@ -186,10 +187,36 @@ void fw_programs_free(fw_programs *programs) {
     }
 }
 
+static void send(const fw_programs *programs, const fw_program *program, int location, const void *vectors,
+                 size_t size) {
+    if (programs->pipeline) {
+        glProgramUniform4fv(program->handle, location, (GLsizei)(size / sizeof(vec4)), vectors);
+    } else {
+        glUniform4fv(location, (GLsizei)(size / sizeof(vec4)), vectors);
+    }
+}
+
+static void send_if_new(const fw_programs *programs, const fw_program *program, int location, void *last,
+                        const void *vectors, size_t size) {
+    if (location >= 0 && memcmp(last, vectors, size) != 0) {
+        memcpy(last, vectors, size);
+        send(programs, program, location, vectors, size);
+    }
+}
+
+static void bind(fw_programs *programs, const fw_program *program) {
+    programs->in_use = program;
+    glUseProgram(programs->pipeline ? 0 : program->handle);
+    if (programs->pipeline) {
+        glBindProgramPipeline(programs->pipeline);
+        glUseProgramStages(programs->pipeline, GL_FRAGMENT_SHADER_BIT, program->handle);
+    }
+}
+
 bool fw_use_program(fw_programs *programs, fw_program_kind kind, const fw_vertex_inputs *vertex,
                     const fw_fragment_inputs *fragment, const fw_haze_inputs *haze, const fw_light_inputs *lights) {
     int variant = (haze ? WITH_HAZE : 0) | (lights ? WITH_LIGHTS : 0);
-    const fw_program *program = &programs->kinds[kind][variant];
+    fw_program *program = &programs->kinds[kind][variant];
     fw_error error;
     if (!program->handle && !program->has_failed && !build_kind(programs, kind, variant, &error)) {
         fw_log(FW_LOG_ERROR, "%s", error.message);
@@ -197,30 +224,17 @@ bool fw_use_program(fw_programs *programs, fw_program_kind kind, const fw_vertex
     if (program->has_failed) {
         return false;
     }
-    GLsizei vertex_size = sizeof *vertex / sizeof(vec4), fragment_size = sizeof *fragment / sizeof(vec4);
-    if (programs->pipeline) {
-        const fw_program *stage = &programs->vertex_stage;
-        glUseProgram(0);
-        glBindProgramPipeline(programs->pipeline);
-        glUseProgramStages(programs->pipeline, GL_FRAGMENT_SHADER_BIT, program->handle);
-        glProgramUniform4fv(stage->handle, stage->vertex_inputs, vertex_size, (const float *)vertex);
-        glProgramUniform4fv(program->handle, program->fragment_inputs, fragment_size, (const float *)fragment);
-        if (haze) {
-            glProgramUniform4fv(program->handle, program->haze, 2, (const float *)haze);
-        }
-        if (lights) {
-            glProgramUniform4fv(program->handle, program->lights, fw_light_vectors(lights), (const float *)lights);
-        }
-    } else {
-        glUseProgram(program->handle);
-        glUniform4fv(program->vertex_inputs, vertex_size, (const float *)vertex);
-        glUniform4fv(program->fragment_inputs, fragment_size, (const float *)fragment);
-        if (haze) {
-            glUniform4fv(program->haze, 2, (const float *)haze);
-        }
-        if (lights) {
-            glUniform4fv(program->lights, fw_light_vectors(lights), (const float *)lights);
-        }
+    if (programs->in_use != program) {
+        bind(programs, program);
+    }
+    fw_program *stage = programs->pipeline ? &programs->vertex_stage : program;
+    send_if_new(programs, stage, stage->vertex_inputs, &stage->vertex, vertex, sizeof *vertex);
+    send_if_new(programs, program, program->fragment_inputs, &program->fragment, fragment, sizeof *fragment);
+    if (haze) {
+        send(programs, program, program->haze, haze, sizeof *haze);
+    }
+    if (lights) {
+        send(programs, program, program->lights, lights, (size_t)fw_light_vectors(lights) * sizeof(vec4));
     }
     return true;
 }

@@ -50,6 +50,9 @@ typedef struct fw_program {
     unsigned handle;
     int vertex_inputs, fragment_inputs, haze, lights;
     bool has_failed;
+    // What it was last sent. Uniforms start as zeros too.
+    fw_vertex_inputs vertex;
+    fw_fragment_inputs fragment;
 } fw_program;
 
 typedef struct fw_programs {
@@ -57,6 +60,7 @@ typedef struct fw_programs {
     // With a pipeline, the kinds are fragment stages only and share this vertex stage, which is then compiled once.
     unsigned pipeline;
     fw_program vertex_stage;
+    const fw_program *in_use; // NULL if that is not known
 } fw_programs;
 
 bool fw_programs_init(fw_programs *programs, bool share_vertex_stage, fw_error *error);

@@ -42,6 +42,7 @@ typedef struct fw_prop_model {
     fw_prop_look *looks;
     uint32_t look_count;
     bool has_opaque, has_blended, has_team, has_instance_attributes;
+    uint32_t first_instance; // That those attributes point to
     uint32_t rest_palette;
     uint64_t rest_round;       // Of the list that has it
     fw_prop_instances in_view; // Those that are not tinted translucent

@@ -11,14 +11,6 @@ enum {
     PALETTE_UNIT = 5,
 };
 
-// The shaders' sources name the parts in the same order.
-typedef struct inputs {
-    vec4 to_clip[4];
-    vec4 eye; // w: 1 to take texture coordinates from the reflection
-    vec4 color;
-    vec4 rules; // Whether it is lit, the alpha cutoff, the least opacity, and how much of what is behind it covers
-} inputs;
-
 static const char vertex_source[] =
     "layout(location = 0) in vec3 position;\n"
     "layout(location = 1) in vec3 normal;\n"
@@ -80,7 +72,7 @@ static const char fragment_source[] = "uniform sampler2D image;\n"
                                       "    result = vec4(min(own.rgb * shade.rgb + glow, 1), rules.w) * (max(own.a, "
                                       "rules.z) * shade.a);\n" FW_HAZE_STATEMENT "}\n";
 
-static bool use_program(fw_prop_renderer *props, bool is_tested, bool is_skinned, const inputs *values,
+static bool use_program(fw_prop_renderer *props, bool is_tested, bool is_skinned, const fw_prop_inputs *values,
                         const fw_haze *haze) {
     bool is_hazy = haze->most > 0;
     fw_prop_program *program = &props->programs[is_tested + 2 * is_hazy + 4 * is_skinned];
@@ -100,13 +92,22 @@ static bool use_program(fw_prop_renderer *props, bool is_tested, bool is_skinned
             glUniform1i(glGetUniformLocation(program->handle, "palettes"), PALETTE_UNIT);
         }
     }
-    if (program->handle) {
-        glUseProgram(program->handle);
-        glUniform4fv(program->inputs, sizeof *values / sizeof(vec4), (const float *)values);
-        fw_haze_inputs thickness = fw_haze_inputs_of(haze, false);
-        glUniform4fv(program->haze, 2, (const float *)&thickness);
+    if (!program->handle) {
+        return false;
     }
-    return program->handle;
+    if (props->in_use != program) {
+        props->in_use = program;
+        glUseProgram(program->handle);
+        if (is_hazy) {
+            fw_haze_inputs thickness = fw_haze_inputs_of(haze, false);
+            glUniform4fv(program->haze, 2, (const float *)&thickness);
+        }
+    }
+    if (memcmp((const uint8_t *)&program->last_sent, (const uint8_t *)values, sizeof *values) != 0) {
+        program->last_sent = *values;
+        glUniform4fv(program->inputs, sizeof *values / sizeof(vec4), (const float *)values);
+    }
+    return true;
 }
 
 static void upload_palettes(fw_prop_renderer *props) {
@@ -130,58 +131,93 @@ static void upload_palettes(fw_prop_renderer *props) {
     glActiveTexture(GL_TEXTURE0 + FW_IMAGE_UNIT);
 }
 
-static void bind_instances(fw_prop_renderer *props, fw_prop_model *model, const fw_prop_instance *instances,
-                           uint32_t count) {
+static void add_instances(fw_prop_instances *all, const fw_prop_instances *more) {
+    if (more->count > 0) {
+        fw_array_reserve(all, FW_MEM_RENDER, (size_t)all->count + more->count);
+        memcpy(all->items + all->count, more->items, more->count * sizeof *more->items);
+        all->count += more->count;
+    }
+}
+
+void fw_upload_props(fw_prop_renderer *props) {
+    upload_palettes(props);
+    fw_prop_instances *all = &props->instances;
+    all->count = 0;
+    add_instances(all, &props->list.blended);
+    add_instances(all, &props->list.view_models);
+    for (uint32_t i = 0; i < props->list.models_in_view.count; i++) {
+        add_instances(all, &props->models.by_number.items[props->list.models_in_view.items[i]].in_view);
+    }
+    if (all->count == 0) {
+        return;
+    }
     if (!props->instance_buffer) {
         glGenBuffers(1, &props->instance_buffer);
     }
-    glBindVertexArray(model->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, props->instance_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *instances), instances, GL_STREAM_DRAW);
-    if (model->has_instance_attributes) {
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(all->count * sizeof *all->items), all->items, GL_STREAM_DRAW);
+}
+
+static const void *at_offset(size_t bytes) {
+    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
+}
+
+// A draw call of OpenGL 3.3 cannot say which instance is the first, so the attributes do.
+static void bind_instances(fw_prop_model *model, uint32_t first) {
+    glBindVertexArray(model->vertex_array);
+    if (model->has_instance_attributes && model->first_instance == first) {
         return;
     }
-    model->has_instance_attributes = true;
-    glEnableVertexAttribArray(PALETTE_ATTRIBUTE);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-    const void *palette = (const void *)offsetof(fw_prop_instance, palette);
-    glVertexAttribIPointer(PALETTE_ATTRIBUTE, 1, GL_UNSIGNED_INT, sizeof *instances, palette);
-    glVertexAttribDivisor(PALETTE_ATTRIBUTE, 1);
+    GLsizei stride = sizeof(fw_prop_instance);
+    size_t start = first * sizeof(fw_prop_instance);
+    glVertexAttribIPointer(PALETTE_ATTRIBUTE, 1, GL_UNSIGNED_INT, stride,
+                           at_offset(start + offsetof(fw_prop_instance, palette)));
     for (GLuint i = 0; i <= INSTANCE_VECTORS; i++) {
         bool is_color = i == INSTANCE_VECTORS;
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-        const void *offset = (const void *)(i * sizeof(float[4]));
-        glEnableVertexAttribArray(FIRST_INSTANCE_ATTRIBUTE + i);
-        glVertexAttribPointer(FIRST_INSTANCE_ATTRIBUTE + i, 4, is_color ? GL_UNSIGNED_BYTE : GL_FLOAT, is_color,
-                              sizeof *instances, offset);
-        glVertexAttribDivisor(FIRST_INSTANCE_ATTRIBUTE + i, 1);
+        glVertexAttribPointer(FIRST_INSTANCE_ATTRIBUTE + i, 4, is_color ? GL_UNSIGNED_BYTE : GL_FLOAT, is_color, stride,
+                              at_offset(start + i * sizeof(float[4])));
     }
+    for (GLuint i = 0; !model->has_instance_attributes && i <= INSTANCE_VECTORS + 1; i++) {
+        GLuint attribute = i <= INSTANCE_VECTORS ? FIRST_INSTANCE_ATTRIBUTE + i : PALETTE_ATTRIBUTE;
+        glEnableVertexAttribArray(attribute);
+        glVertexAttribDivisor(attribute, 1);
+    }
+    model->has_instance_attributes = true;
+    model->first_instance = first;
 }
 
 static void draw_look(fw_prop_renderer *props, fw_painter *painter, const fw_view *view, const fw_prop_look *look,
                       uint32_t count) {
-    inputs values = {.eye = {view->eye.x, view->eye.y, view->eye.z, look->is_mirror},
-                     .rules = {look->is_lit && !painter->fullbright ? 1.0f : 0.0f, look->alpha_cutoff,
-                               look->is_blended && !look->is_added ? 0.0f : 1.0f, look->is_added ? 0.0f : 1.0f}};
+    fw_prop_inputs values = {.eye = {view->eye.x, view->eye.y, view->eye.z, look->is_mirror},
+                             .rules = {look->is_lit && !painter->fullbright ? 1.0f : 0.0f, look->alpha_cutoff,
+                                       look->is_blended && !look->is_added ? 0.0f : 1.0f,
+                                       look->is_added ? 0.0f : 1.0f}};
     memcpy(values.to_clip, view->to_clip, sizeof values.to_clip);
     memcpy(values.color, look->color, sizeof values.color);
     if (look->indices.count == 0 ||
         !use_program(props, look->alpha_cutoff > 0, look->is_skinned, &values, &painter->haze)) {
         return;
     }
-    (look->sides == FW_SIDES_BOTH ? glDisable : glEnable)(GL_CULL_FACE);
-    glCullFace(look->sides == FW_SIDES_BACK ? GL_FRONT : GL_BACK);
-    glBindTexture(GL_TEXTURE_2D,
-                  look->image == FW_LEVEL_NONE ? painter->white : props->models.images.items[look->image].handle);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): likewise
-    const void *offset = (const void *)(look->indices.first * sizeof(uint32_t));
-    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)look->indices.count, GL_UNSIGNED_INT, offset, (GLsizei)count);
+    if (!props->last_look || props->last_look->sides != look->sides) {
+        (look->sides == FW_SIDES_BOTH ? glDisable : glEnable)(GL_CULL_FACE);
+        glCullFace(look->sides == FW_SIDES_BACK ? GL_FRONT : GL_BACK);
+    }
+    if (!props->last_look || props->last_look->image != look->image) {
+        glBindTexture(GL_TEXTURE_2D,
+                      look->image == FW_LEVEL_NONE ? painter->white : props->models.images.items[look->image].handle);
+    }
+    props->last_look = look;
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)look->indices.count, GL_UNSIGNED_INT,
+                            at_offset(look->indices.first * sizeof(uint32_t)), (GLsizei)count);
     painter->stats.draw_calls++;
     painter->stats.triangles += look->indices.count / 3 * count;
 }
 
-// The painter sets all of this again for each of its own strokes.
-static void set_state(bool blends) {
+static void begin_series(fw_prop_renderer *props, fw_painter *painter, bool blends) {
+    fw_painter_forget(painter);
+    props->in_use = NULL;
+    props->last_look = NULL;
+    glBindBuffer(GL_ARRAY_BUFFER, props->instance_buffer);
     glActiveTexture(GL_TEXTURE0 + FW_IMAGE_UNIT);
     (blends ? glEnable : glDisable)(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
@@ -191,11 +227,14 @@ static void set_state(bool blends) {
 }
 
 void fw_draw_opaque_props(fw_prop_renderer *props, fw_painter *painter, const fw_view *view) {
-    upload_palettes(props);
+    if (props->list.models_in_view.count > 0) {
+        begin_series(props, painter, false);
+    }
+    uint32_t first = props->list.blended.count + props->list.view_models.count;
     for (uint32_t i = 0; i < props->list.models_in_view.count; i++) {
         fw_prop_model *model = &props->models.by_number.items[props->list.models_in_view.items[i]];
-        set_state(false);
-        bind_instances(props, model, model->in_view.items, model->in_view.count);
+        bind_instances(model, first);
+        first += model->in_view.count;
         for (uint32_t look = 0; look < model->look_count; look++) {
             if (!model->looks[look].is_blended) {
                 draw_look(props, painter, view, &model->looks[look], model->in_view.count);
@@ -210,6 +249,9 @@ static bool is_translucent(const fw_prop_instance *instance) {
 
 void fw_draw_blended_props(fw_prop_renderer *props, fw_painter *painter, const fw_view *view) {
     const fw_prop_instances *all = &props->list.blended;
+    if (all->count > 0) {
+        begin_series(props, painter, true);
+    }
     for (uint32_t first = 0, count; first < all->count; first += count) {
         const fw_prop_instance *run = &all->items[first];
         fw_prop_model *model = &props->models.by_number.items[run->model];
@@ -218,8 +260,7 @@ void fw_draw_blended_props(fw_prop_renderer *props, fw_painter *painter, const f
                is_translucent(&run[count]) == is_translucent(run)) {
             count++;
         }
-        set_state(true);
-        bind_instances(props, model, run, count);
+        bind_instances(model, first);
         for (uint32_t look = 0; look < model->look_count; look++) {
             if (model->looks[look].is_blended || is_translucent(run)) {
                 draw_look(props, painter, view, &model->looks[look], count);
@@ -228,21 +269,19 @@ void fw_draw_blended_props(fw_prop_renderer *props, fw_painter *painter, const f
     }
 }
 
-void fw_draw_view_models(fw_prop_renderer *props, fw_painter *painter, const fw_view *view) {
+void fw_draw_view_models(fw_prop_renderer *props, fw_painter *painter, const fw_view *view, bool blends) {
     const fw_prop_instances *all = &props->list.view_models;
-    for (int blends = 0; blends < 2; blends++) {
-        for (uint32_t i = 0; i < all->count; i++) {
-            fw_prop_model *model = &props->models.by_number.items[all->items[i].model];
-            bool fades = is_translucent(&all->items[i]);
-            if (blends ? !fades && !model->has_blended : fades) {
-                continue;
-            }
-            set_state(blends);
-            bind_instances(props, model, &all->items[i], 1);
-            for (uint32_t look = 0; look < model->look_count; look++) {
-                if ((fades || model->looks[look].is_blended) == blends) {
-                    draw_look(props, painter, view, &model->looks[look], 1);
-                }
+    for (uint32_t i = 0; i < all->count; i++) {
+        fw_prop_model *model = &props->models.by_number.items[all->items[i].model];
+        bool fades = is_translucent(&all->items[i]);
+        if (blends ? !fades && !model->has_blended : fades) {
+            continue;
+        }
+        begin_series(props, painter, blends);
+        bind_instances(model, props->list.blended.count + i);
+        for (uint32_t look = 0; look < model->look_count; look++) {
+            if ((fades || model->looks[look].is_blended) == blends) {
+                draw_look(props, painter, view, &model->looks[look], 1);
             }
         }
     }
@@ -258,6 +297,7 @@ void fw_prop_renderer_free(fw_prop_renderer *props) {
     for (size_t i = 0; i < FW_COUNT(props->programs); i++) {
         glDeleteProgram(props->programs[i].handle);
     }
+    fw_array_free(&props->instances);
     glDeleteBuffers(1, &props->instance_buffer);
     glDeleteBuffers(1, &props->palette_buffer);
     glDeleteTextures(1, &props->palette_texture);

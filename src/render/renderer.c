@@ -26,6 +26,7 @@ typedef struct vista {
 
 struct fw_renderer {
     fw_renderer_desc desc;
+    fw_render_convars convars;
     fw_gpu_limits limits;
     fw_painter painter;
     fw_render_target target;
@@ -47,13 +48,15 @@ fw_renderer *fw_renderer_create(const fw_renderer_desc *desc, fw_error *error) {
     fw_renderer_add_convars(desc->console);
     fw_renderer *renderer = fw_alloc_aligned(FW_MEM_RENDER, sizeof *renderer);
     renderer->desc = *desc;
+    renderer->convars = fw_find_render_convars(desc->console);
     renderer->limits = fw_query_gpu_limits();
     renderer->props.models.vfs = desc->vfs;
     renderer->props.models.jobs = desc->jobs;
     renderer->props.models.side_limit = (uint32_t)renderer->limits.texture_side;
     glGenBuffers(1, &renderer->main.index_buffer);
     glGenBuffers(1, &renderer->sky_room.index_buffer);
-    if (!fw_painter_init(&renderer->painter, &renderer->limits, error)) {
+    if (!fw_painter_init(&renderer->painter, &renderer->limits, error) ||
+        !fw_render_target_init(&renderer->target, &renderer->limits, error)) {
         fw_renderer_destroy(renderer);
         return NULL;
     }
@@ -80,7 +83,7 @@ void fw_renderer_destroy(fw_renderer *renderer) {
 
 // Drivers compile at the first draw. Doing that here puts it beside the workers' decoding.
 static void warm_up(fw_renderer *renderer) {
-    fw_render_settings settings = fw_read_render_settings(renderer->desc.console, &renderer->limits);
+    fw_render_settings settings = fw_read_render_settings(&renderer->convars, &renderer->limits);
     fw_painter_begin(&renderer->painter, &settings, 0);
     fw_overlay_warm_up(&renderer->overlay, &renderer->painter);
     fw_painter_end(&renderer->painter);
@@ -94,7 +97,7 @@ void fw_renderer_set_level(fw_renderer *renderer, const fw_level *level) {
     if (!level) {
         return;
     }
-    float distance = fw_read_render_settings(renderer->desc.console, &renderer->limits).stream_distance;
+    float distance = fw_read_render_settings(&renderer->convars, &renderer->limits).stream_distance;
     renderer->world = fw_render_world_start(level, renderer->desc.vfs, renderer->desc.jobs,
                                             (uint32_t)renderer->limits.texture_side, distance);
     fw_draw_list_reset(&renderer->main.list, renderer->world);
@@ -107,7 +110,7 @@ void fw_renderer_set_level(fw_renderer *renderer, const fw_level *level) {
 
 void fw_renderer_stream(fw_renderer *renderer, double seconds) {
     if (renderer->world) {
-        fw_stream_settings settings = fw_read_stream_settings(renderer->desc.console);
+        fw_stream_settings settings = fw_read_stream_settings(&renderer->convars);
         fw_streamer_work(renderer->world->streamer, &settings, seconds);
     }
 }
@@ -178,22 +181,34 @@ static void list_surfaces(fw_renderer *renderer, vista *seen, const fw_scene *sc
 static void list_props(fw_renderer *renderer, const vista *seen, const fw_scene *scene) {
     fw_prop_list_build(&renderer->props.list, &renderer->props.models, renderer->world->level, scene, &seen->view,
                        seen->list.cluster);
+    fw_painter_forget(&renderer->painter); // It may have loaded models
+    fw_upload_props(&renderer->props);
 }
 
-// What comes before the sky, or what comes after it.
-static void draw_part(fw_renderer *renderer, const vista *seen, const fw_scene *scene, bool is_opaque) {
-    if (is_opaque) {
-        fw_draw_opaque_props(&renderer->props, &renderer->painter, &seen->view);
-    }
+static void draw_phases(fw_renderer *renderer, const vista *seen, const fw_scene *scene, fw_draw_phase first,
+                        fw_draw_phase last) {
     for (uint32_t i = 0; i < seen->list.batches.count; i++) {
         const fw_batch *batch = &seen->list.batches.items[i];
-        if ((batch->phase < FW_PHASE_SKY_FOG) == is_opaque) {
+        if (batch->phase >= first && batch->phase <= last) {
             draw_batch(renderer, seen, scene, batch);
         }
     }
-    if (!is_opaque) {
-        fw_draw_blended_props(&renderer->props, &renderer->painter, &seen->view);
-    }
+}
+
+static void draw_opaque(fw_renderer *renderer, const vista *seen, const fw_scene *scene) {
+    fw_draw_opaque_props(&renderer->props, &renderer->painter, &seen->view);
+    draw_phases(renderer, seen, scene, FW_PHASE_OPAQUE, FW_PHASE_OPAQUE);
+}
+
+static void draw_blended(fw_renderer *renderer, const vista *seen, const fw_scene *scene) {
+    draw_phases(renderer, seen, scene, FW_PHASE_SKY_FOG, FW_PHASE_BLENDED);
+    fw_draw_blended_props(&renderer->props, &renderer->painter, &seen->view);
+}
+
+static void fill_background(fw_renderer *renderer, double level_depths) {
+    fw_render_target_fill(&renderer->target);
+    fw_painter_forget(&renderer->painter);
+    glDepthRange(0, level_depths);
 }
 
 static void draw_sky(fw_renderer *renderer, const fw_render_settings *settings) {
@@ -220,21 +235,24 @@ static void draw_sky_room(fw_renderer *renderer, const fw_scene *scene, const fw
     glDepthRange(LEVEL_DEPTHS, 1);
     list_surfaces(renderer, seen, scene);
     list_props(renderer, seen, scene);
-    draw_part(renderer, seen, scene, true);
+    draw_opaque(renderer, seen, scene);
+    draw_phases(renderer, seen, scene, FW_PHASE_LAYERS, FW_PHASE_LAYERS);
     draw_sky(renderer, settings);
-    draw_part(renderer, seen, scene, false);
+    draw_blended(renderer, seen, scene);
     glDepthRange(0, LEVEL_DEPTHS);
     renderer->painter.haze = scene->haze;
     list_props(renderer, &renderer->main, scene);
 }
 
-static void draw_view_models(fw_renderer *renderer, const fw_scene *scene, double level_depths) {
+static void draw_view_models(fw_renderer *renderer, const fw_scene *scene, double level_depths, bool blends) {
     if (scene->view_model_fov > 0) {
         fw_view view = fw_make_view(scene->eye, scene->view_model_fov, renderer->width, renderer->height);
         glDepthRange(0, VIEW_MODEL_DEPTHS);
-        fw_draw_view_models(&renderer->props, &renderer->painter, &view);
-        fw_draw_view_model_sprites(&renderer->effects,
-                                   &(fw_effect_frame){&renderer->painter, renderer->world, scene->effects, &view});
+        fw_draw_view_models(&renderer->props, &renderer->painter, &view, blends);
+        if (blends) {
+            fw_draw_view_model_sprites(&renderer->effects,
+                                       &(fw_effect_frame){&renderer->painter, renderer->world, scene->effects, &view});
+        }
         glDepthRange(0, level_depths);
     }
 }
@@ -244,6 +262,7 @@ static void draw_world(fw_renderer *renderer, const fw_scene *scene, const fw_re
     vista *seen = &renderer->main;
     fw_streamer_look(renderer->world->streamer, fw_draw_list_aim(&seen->list, renderer->world, &seen->view, settings));
     bool has_sky_room = level->sky_room.scale > 0 && !fw_is_in_sky_room(level, seen->view.eye);
+    double level_depths = has_sky_room ? LEVEL_DEPTHS : 1;
     if (has_sky_room) {
         glDepthRange(0, LEVEL_DEPTHS);
         seen->view.sky_room = fw_level_has_visibility(level) ? NULL : &level->sky_room.bounds;
@@ -253,15 +272,18 @@ static void draw_world(fw_renderer *renderer, const fw_scene *scene, const fw_re
     glPolygonMode(GL_FRONT_AND_BACK, settings->wireframe ? GL_LINE : GL_FILL);
     fw_box_batch_draw(&renderer->boxes, &renderer->painter, scene, &seen->view);
     list_props(renderer, seen, scene);
-    draw_part(renderer, seen, scene, true);
+    draw_view_models(renderer, scene, level_depths, false);
+    draw_opaque(renderer, seen, scene);
+    fill_background(renderer, level_depths);
+    draw_phases(renderer, seen, scene, FW_PHASE_LAYERS, FW_PHASE_LAYERS);
     if (seen->list.sky) {
         has_sky_room ? draw_sky_room(renderer, scene, settings) : draw_sky(renderer, settings);
     }
     fw_effect_frame effects = {&renderer->painter, renderer->world, scene->effects, &seen->view};
     fw_draw_decals(&renderer->effects, &effects);
-    draw_part(renderer, seen, scene, false);
+    draw_blended(renderer, seen, scene);
     fw_draw_sprites(&renderer->effects, &effects);
-    draw_view_models(renderer, scene, has_sky_room ? LEVEL_DEPTHS : 1);
+    draw_view_models(renderer, scene, level_depths, true);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     renderer->painter.haze = (fw_haze){0};
 }
@@ -270,7 +292,7 @@ void fw_renderer_draw(fw_renderer *renderer, const fw_scene *scene, int width, i
     if (width < 1 || height < 1) {
         return;
     }
-    fw_render_settings settings = fw_read_render_settings(renderer->desc.console, &renderer->limits);
+    fw_render_settings settings = fw_read_render_settings(&renderer->convars, &renderer->limits);
     renderer->main.view = fw_make_view(scene->eye, scene->fov, width, height);
     renderer->width = width;
     renderer->height = height;
@@ -278,6 +300,8 @@ void fw_renderer_draw(fw_renderer *renderer, const fw_scene *scene, int width, i
     fw_painter_begin(&renderer->painter, &settings, scene->time);
     if (renderer->world) {
         draw_world(renderer, scene, &settings);
+    } else {
+        fill_background(renderer, 1);
     }
     fw_overlay_draw(&renderer->overlay, &renderer->painter, scene, &renderer->main.view);
     glDepthRange(0, 1);

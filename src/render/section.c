@@ -141,6 +141,7 @@ static fw_section_build build_whole(const fw_level *level, const fw_look *looks,
                                   (float)atlas.image.height});
     }
     fw_free(atlas.places);
+    build.clumps = fw_join_pieces(level, looks, build.pieces.items, build.pieces.count);
     return build;
 }
 
@@ -159,12 +160,14 @@ fw_section_build fw_build_section(const fw_level *level, const fw_look *looks, c
         add_piece(&build, level, looks, surfaces[i],
                   (light_mapping){place.tile != FW_LEVEL_NONE, place.x, place.y, 1, 1});
     }
+    build.clumps = fw_join_pieces(level, looks, build.pieces.items, build.pieces.count);
     return build;
 }
 
 void fw_section_build_free(fw_section_build *build) {
     fw_array_free(&build->vertices);
     fw_array_free(&build->pieces);
+    fw_clumps_free(&build->clumps);
     fw_free(build->atlas.pixels);
     fw_free(build->places);
     *build = (fw_section_build){0};

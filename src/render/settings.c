@@ -98,41 +98,58 @@ fw_gpu_limits fw_query_gpu_limits(void) {
     return limits;
 }
 
-static bool is_on(const fw_console *console, const char *name) {
-    return fw_convar_bool(fw_find_convar(console, name));
+fw_render_convars fw_find_render_convars(const fw_console *console) {
+    return (fw_render_convars){
+        .console = console,
+        .antialias = fw_find_convar(console, "mat_antialias"),
+        .forceaniso = fw_find_convar(console, "mat_forceaniso"),
+        .trilinear = fw_find_convar(console, "mat_trilinear"),
+        .mipmaptextures = fw_find_convar(console, "mat_mipmaptextures"),
+        .filtertextures = fw_find_convar(console, "mat_filtertextures"),
+        .monitorgamma = fw_find_convar(console, "mat_monitorgamma"),
+        .fullbright = fw_find_convar(console, "mat_fullbright"),
+        .wireframe = fw_find_convar(console, "mat_wireframe"),
+        .novis = fw_find_convar(console, "r_novis"),
+        .lockpvs = fw_find_convar(console, "r_lockpvs"),
+        .streaming = fw_find_convar(console, "r_streaming"),
+        .stream_budget = fw_find_convar(console, "r_stream_budget"),
+        .stream_distance = fw_find_convar(console, "r_stream_distance"),
+        .stream_workers = fw_find_convar(console, "r_stream_workers"),
+        .stream_delay = fw_find_convar(console, "r_stream_delay"),
+    };
 }
 
-static int quality(const fw_console *console, const char *name, int automatic, int limit) {
-    int value = fw_convar_int(fw_find_convar(console, name));
+static int quality(const fw_convar *convar, int automatic, int limit) {
+    int value = fw_convar_int(convar);
     value = value < 0 ? automatic : value;
     return value < limit ? value : limit;
 }
 
-fw_render_settings fw_read_render_settings(const fw_console *console, const fw_gpu_limits *limits) {
+fw_render_settings fw_read_render_settings(const fw_render_convars *set, const fw_gpu_limits *limits) {
     bool has_gpu = !limits->is_software;
-    int anisotropy = quality(console, "mat_forceaniso", has_gpu ? 8 : 1, limits->anisotropy);
-    int samples = quality(console, "mat_antialias", has_gpu ? 4 : 1, limits->samples);
+    int anisotropy = quality(set->forceaniso, has_gpu ? 8 : 1, limits->anisotropy);
+    int samples = quality(set->antialias, has_gpu ? 4 : 1, limits->samples);
     return (fw_render_settings){
         .filter = {.anisotropy = anisotropy > 1 ? anisotropy : 1,
-                   .trilinear = quality(console, "mat_trilinear", has_gpu, 1) == 1,
-                   .smooth = is_on(console, "mat_filtertextures"),
-                   .mipmaps = is_on(console, "mat_mipmaptextures")},
+                   .trilinear = quality(set->trilinear, has_gpu, 1) == 1,
+                   .smooth = fw_convar_bool(set->filtertextures),
+                   .mipmaps = fw_convar_bool(set->mipmaptextures)},
         .samples = samples > 1 ? samples : 1,
-        .gamma_exponent = fw_convar_float(fw_find_convar(console, "mat_monitorgamma")) / NEUTRAL_GAMMA,
-        .stream_distance = fw_convar_float(fw_find_convar(console, "r_stream_distance")),
-        .no_vis = is_on(console, "r_novis"),
-        .lock_pvs = is_on(console, "r_lockpvs"),
-        .wireframe = is_on(console, "mat_wireframe"),
-        .fullbright = is_on(console, "mat_fullbright"),
+        .gamma_exponent = fw_convar_float(set->monitorgamma) / NEUTRAL_GAMMA,
+        .stream_distance = fw_convar_float(set->stream_distance),
+        .no_vis = fw_convar_bool(set->novis),
+        .lock_pvs = fw_convar_bool(set->lockpvs),
+        .wireframe = fw_convar_bool(set->wireframe),
+        .fullbright = fw_convar_bool(set->fullbright),
     };
 }
 
-fw_stream_settings fw_read_stream_settings(const fw_console *console) {
+fw_stream_settings fw_read_stream_settings(const fw_render_convars *set) {
     // That one is the engine's, which a renderer may be without.
-    const fw_convar *linger = fw_find_convar(console, "sv_stream_linger");
-    return (fw_stream_settings){.budget = fw_convar_float(fw_find_convar(console, "r_stream_budget")) / 1000,
+    const fw_convar *linger = fw_find_convar(set->console, "sv_stream_linger");
+    return (fw_stream_settings){.budget = fw_convar_float(set->stream_budget) / 1000,
                                 .linger = linger ? fw_convar_float(linger) : USUAL_LINGER,
-                                .delay = fw_convar_float(fw_find_convar(console, "r_stream_delay")),
-                                .workers = fw_convar_int(fw_find_convar(console, "r_stream_workers")),
-                                .keeps_all = !is_on(console, "r_streaming")};
+                                .delay = fw_convar_float(set->stream_delay),
+                                .workers = fw_convar_int(set->stream_workers),
+                                .keeps_all = !fw_convar_bool(set->streaming)};
 }

@@ -23,6 +23,14 @@ typedef struct fw_render_settings {
     bool no_vis, lock_pvs, wireframe, fullbright;
 } fw_render_settings;
 
+typedef struct fw_render_convars {
+    const fw_console *console;
+    const fw_convar *antialias, *forceaniso, *trilinear, *mipmaptextures, *filtertextures, *monitorgamma, *fullbright,
+        *wireframe;
+    const fw_convar *novis, *lockpvs, *streaming, *stream_budget, *stream_distance, *stream_workers, *stream_delay;
+} fw_render_convars;
+
+fw_render_convars fw_find_render_convars(const fw_console *console);
 fw_gpu_limits fw_query_gpu_limits(void);
-fw_render_settings fw_read_render_settings(const fw_console *console, const fw_gpu_limits *limits);
-fw_stream_settings fw_read_stream_settings(const fw_console *console);
+fw_render_settings fw_read_render_settings(const fw_render_convars *set, const fw_gpu_limits *limits);
+fw_stream_settings fw_read_stream_settings(const fw_render_convars *set);

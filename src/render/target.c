@@ -5,7 +5,10 @@
 #include "render/programs.h"
 
 static const char screen_vertex_source[] =
-    "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }\n";
+    "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 1, 1); }\n";
+
+static const char backdrop_fragment_source[] = "out vec4 result;\n"
+                                               "void main() { result = vec4(0, 0, 0, 1); }\n";
 
 static const char gamma_fragment_source[] =
     "uniform sampler2D picture;\n"
@@ -13,13 +16,32 @@ static const char gamma_fragment_source[] =
     "out vec4 result;\n"
     "void main() { result = vec4(pow(texelFetch(picture, ivec2(gl_FragCoord.xy), 0).rgb, vec3(exponent)), 1); }\n";
 
+// Where a GPU writes every pixel that it clears, it is cheaper to fill only those that are left over. For a software
+// rasteriser it is the other way round.
+bool fw_render_target_init(fw_render_target *target, const fw_gpu_limits *limits, fw_error *error) {
+    *target = (fw_render_target){0};
+    glGenVertexArrays(1, &target->vertex_array);
+    if (!limits->is_software) {
+        target->backdrop_program = fw_link_program("", screen_vertex_source, backdrop_fragment_source, error);
+    }
+    return limits->is_software || target->backdrop_program;
+}
+
+static void cover_screen(const fw_render_target *target) {
+    glBindVertexArray(target->vertex_array);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
 static void free_buffers(fw_render_target *target) {
     glDeleteFramebuffers(1, &target->drawn_frame);
     glDeleteFramebuffers(1, &target->resolved_frame);
     glDeleteRenderbuffers(1, &target->color_buffer);
     glDeleteRenderbuffers(1, &target->depth_buffer);
     glDeleteTextures(1, &target->resolved_texture);
-    *target = (fw_render_target){.program = target->program, .vertex_array = target->vertex_array};
+    *target = (fw_render_target){.gamma_program = target->gamma_program,
+                                 .backdrop_program = target->backdrop_program,
+                                 .exponent_location = target->exponent_location,
+                                 .vertex_array = target->vertex_array};
 }
 
 static GLuint attach_buffer(const fw_render_target *target, GLenum attachment, GLenum format) {
@@ -33,12 +55,12 @@ static GLuint attach_buffer(const fw_render_target *target, GLenum attachment, G
 }
 
 static bool create_buffers(fw_render_target *target, fw_error *error) {
-    if (!target->program) {
-        target->program = fw_link_program("", screen_vertex_source, gamma_fragment_source, error);
-        if (!target->program) {
+    if (!target->gamma_program) {
+        target->gamma_program = fw_link_program("", screen_vertex_source, gamma_fragment_source, error);
+        if (!target->gamma_program) {
             return false;
         }
-        glGenVertexArrays(1, &target->vertex_array);
+        target->exponent_location = glGetUniformLocation(target->gamma_program, "exponent");
     }
     glGenTextures(1, &target->resolved_texture);
     glBindTexture(GL_TEXTURE_2D, target->resolved_texture);
@@ -80,31 +102,66 @@ void fw_render_target_begin(fw_render_target *target, const fw_render_settings *
     glDisable(GL_SCISSOR_TEST);
     glDepthMask(GL_TRUE);
     glClearColor(0, 0, 0, 1);
+    target->is_filled = !target->backdrop_program || settings->wireframe;
     // With the stencil, a driver that packs it beside the depth can clear both without reading them.
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    glClear((target->is_filled ? GL_COLOR_BUFFER_BIT : 0) | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+}
+
+void fw_render_target_fill(fw_render_target *target) {
+    if (target->is_filled) {
+        return;
+    }
+    target->is_filled = true;
+    glDisable(GL_BLEND);
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    glDepthMask(GL_FALSE);
+    glDepthFunc(GL_LEQUAL);
+    glDepthRange(0, 1);
+    glUseProgram(target->backdrop_program);
+    cover_screen(target);
+}
+
+static void resolve(const fw_render_target *target, GLuint frame) {
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, frame);
+    glBlitFramebuffer(0, 0, target->width, target->height, 0, 0, target->width, target->height, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+}
+
+static bool resolve_to_window(fw_render_target *target) {
+    if (!target->has_tried_window) {
+        target->has_tried_window = true;
+        glGetError(); // Forgets an earlier one
+        resolve(target, 0);
+        target->resolves_to_window = glGetError() == GL_NO_ERROR;
+    } else if (target->resolves_to_window) {
+        resolve(target, 0);
+    }
+    return target->resolves_to_window;
 }
 
 void fw_render_target_end(fw_render_target *target, const fw_render_settings *settings) {
     if (!target->is_usable) {
         return;
     }
-    if (target->drawn_frame) {
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target->resolved_frame);
-        glBlitFramebuffer(0, 0, target->width, target->height, 0, 0, target->width, target->height, GL_COLOR_BUFFER_BIT,
-                          GL_NEAREST);
+    bool is_there = target->drawn_frame && settings->gamma_exponent == 1 && resolve_to_window(target);
+    if (target->drawn_frame && !is_there) {
+        resolve(target, target->resolved_frame);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glUseProgram(target->program);
-    glUniform1f(glGetUniformLocation(target->program, "exponent"), settings->gamma_exponent);
-    glBindTexture(GL_TEXTURE_2D, target->resolved_texture);
-    glBindVertexArray(target->vertex_array);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    glBindVertexArray(0);
-    glUseProgram(0);
+    if (!is_there) {
+        glUseProgram(target->gamma_program);
+        glUniform1f(target->exponent_location, settings->gamma_exponent);
+        glBindTexture(GL_TEXTURE_2D, target->resolved_texture);
+        cover_screen(target);
+        glBindVertexArray(0);
+        glUseProgram(0);
+    }
 }
 
 void fw_render_target_free(fw_render_target *target) {
     free_buffers(target);
-    glDeleteProgram(target->program);
+    glDeleteProgram(target->gamma_program);
+    glDeleteProgram(target->backdrop_program);
     glDeleteVertexArrays(1, &target->vertex_array);
 }

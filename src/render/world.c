@@ -26,12 +26,12 @@ static void drop_part(void *user, uint32_t part) {
         return;
     }
     fw_render_section *section = &world->sections[part];
-    for (uint32_t i = 0; i < section->piece_count; i++) {
-        world->pieces[section->pieces[i].surface] = NULL;
+    fw_range surfaces = world->plan.surfaces[part];
+    for (uint32_t i = 0; i < surfaces.count; i++) {
+        world->clumps[world->plan.drawn_surfaces[surfaces.first + i]] = NULL;
     }
-    fw_free(section->pieces);
-    section->pieces = NULL;
-    section->piece_count = 0;
+    world->changes++;
+    fw_clumps_free(&section->clumps);
     fw_banks_release(&world->banks, &section->lease);
 }
 
@@ -49,12 +49,14 @@ static void put_in_place(fw_render_world *world, uint32_t index) {
     drop_part(world, index);
     fw_render_section *section = &world->sections[index];
     fw_section_build build = section->build;
-    *section = (fw_render_section){
-        .lease = section->arriving, .pieces = build.pieces.items, .piece_count = build.pieces.count};
-    for (uint32_t i = 0; i < section->piece_count; i++) {
-        world->pieces[section->pieces[i].surface] = &section->pieces[i];
+    *section = (fw_render_section){.lease = section->arriving, .clumps = build.clumps};
+    for (uint32_t i = 0; i < build.pieces.count; i++) {
+        fw_clump *clump = &section->clumps.all.items[build.pieces.items[i].clump];
+        clump->bank = section->lease.bank;
+        clump->first_vertex = section->lease.vertices.first;
+        world->clumps[build.pieces.items[i].surface] = clump;
     }
-    build.pieces.items = NULL;
+    build.clumps = (fw_clumps){0};
     fw_section_build_free(&build);
 }
 
@@ -96,7 +98,7 @@ fw_render_world *fw_render_world_start(const fw_level *level, fw_vfs *vfs, fw_jo
 
     world->section_count = level->sections.count;
     world->sections = fw_arena_alloc(&world->arena, world->section_count * sizeof *world->sections);
-    world->pieces = fw_arena_alloc(&world->arena, level->surfaces.count * sizeof *world->pieces);
+    world->clumps = fw_arena_alloc(&world->arena, level->surfaces.count * sizeof *world->clumps);
     bool is_whole = world->section_count == 1;
     world->streamer = fw_streamer_create(&(fw_streamer_desc){
         .level = level,

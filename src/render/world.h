@@ -8,8 +8,7 @@
 typedef struct fw_render_section {
     fw_section_build build; // A worker's, and then on its way into `arriving`
     fw_lease arriving, lease;
-    fw_piece *pieces;
-    uint32_t piece_count;
+    fw_clumps clumps;
 } fw_render_section;
 
 typedef struct fw_render_world {
@@ -21,7 +20,8 @@ typedef struct fw_render_world {
     fw_banks banks;
     fw_render_section *sections;
     uint32_t section_count;
-    const fw_piece **pieces; // For each surface; NULL if it is never drawn or its section is not there
+    const fw_clump **clumps; // For each surface; NULL if it is never drawn or its section is not there
+    uint64_t changes;        // Counts those of `clumps`
     fw_sky sky;
     fw_streamer *streamer;
     size_t peak_bytes;
