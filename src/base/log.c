@@ -25,7 +25,7 @@ static struct {
 } lines;
 
 static _Thread_local bool thread_defers;
-static _Thread_local fw_log_diversion thread_diversion;
+static _Thread_local fw_log_diversion thread_diversion, thread_listener;
 
 static void print_line(fw_log_level level, const char *text) {
     static const char *const colours[] = {[FW_LOG_WARNING] = "33", [FW_LOG_ERROR] = "31", [FW_LOG_DEBUG] = "2"};
@@ -64,6 +64,9 @@ static void add_line(fw_log_level level, const char *text) {
     if (thread_diversion.take && (level == FW_LOG_INFO || level == FW_LOG_WARNING)) {
         thread_diversion.take(text, thread_diversion.user);
         return;
+    }
+    if (thread_listener.take) {
+        thread_listener.take(text, thread_listener.user);
     }
     if (!thread_defers) {
         publish(level, text);
@@ -109,6 +112,10 @@ fw_log_diversion fw_log_divert(fw_log_diversion next) {
     fw_log_diversion previous = thread_diversion;
     thread_diversion = next;
     return previous;
+}
+
+void fw_log_overhear(fw_log_diversion listener) {
+    thread_listener = listener;
 }
 
 void fw_log_drain(void) {

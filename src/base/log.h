@@ -33,6 +33,8 @@ typedef struct fw_log_diversion {
 // From now on the calling thread's plain lines and warnings go there instead of into the log; the zero value ends that.
 // Gives the diversion that was in force.
 fw_log_diversion fw_log_divert(fw_log_diversion next);
+// Until it is given the zero value, this gets a copy of each of the calling thread's lines that is not diverted.
+void fw_log_overhear(fw_log_diversion listener);
 
 // How many lines there have ever been.
 uint64_t fw_log_line_count(void);

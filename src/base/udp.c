@@ -1,47 +1,20 @@
 #include "base/udp.h"
 
 #include <errno.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
 #include <unistd.h>
+
+#include "base/system_address.h"
 
 enum {
     // Room for a tick's packets of hundreds of clients. The system may grant less.
     BUFFER_SIZE = 4 << 20
 };
 
-typedef union system_address {
-    struct sockaddr any;
-    struct sockaddr_in v4;
-    struct sockaddr_in6 v6;
-} system_address;
-
 typedef struct batch {
     struct mmsghdr messages[FW_DATAGRAM_BATCH];
     struct iovec buffers[FW_DATAGRAM_BATCH];
-    system_address peers[FW_DATAGRAM_BATCH];
+    fw_system_address peers[FW_DATAGRAM_BATCH];
 } batch;
-
-static socklen_t to_system(const fw_udp *udp, const fw_address *address, system_address *result) {
-    if (udp->is_v4 && fw_address_is_v4(address)) {
-        result->v4 = (struct sockaddr_in){.sin_family = AF_INET, .sin_port = htons(address->port)};
-        memcpy(&result->v4.sin_addr, address->ip + 12, 4);
-        return sizeof result->v4;
-    }
-    result->v6 = (struct sockaddr_in6){.sin6_family = AF_INET6, .sin6_port = htons(address->port)};
-    memcpy(&result->v6.sin6_addr, address->ip, 16);
-    return sizeof result->v6;
-}
-
-static fw_address from_system(const fw_udp *udp, const system_address *address) {
-    fw_address result = fw_address_v4(0, 0, 0, 0, ntohs(udp->is_v4 ? address->v4.sin_port : address->v6.sin6_port));
-    if (udp->is_v4) {
-        memcpy(result.ip + 12, &address->v4.sin_addr, 4);
-    } else {
-        memcpy(result.ip, &address->v6.sin6_addr, 16);
-    }
-    return result;
-}
 
 static int new_socket(int family) {
     return socket(family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -59,10 +32,10 @@ bool fw_udp_open(fw_udp *udp, const fw_address *local, fw_error *error) {
         }
         setsockopt(udp->descriptor, SOL_SOCKET, SO_RCVBUF, &(int){BUFFER_SIZE}, sizeof(int));
         setsockopt(udp->descriptor, SOL_SOCKET, SO_SNDBUF, &(int){BUFFER_SIZE}, sizeof(int));
-        system_address bound;
-        socklen_t size = to_system(udp, &udp->address, &bound);
+        fw_system_address bound;
+        socklen_t size = fw_to_system_address(udp->is_v4, &udp->address, &bound);
         if (bind(udp->descriptor, &bound.any, size) == 0 && getsockname(udp->descriptor, &bound.any, &size) == 0) {
-            udp->address = from_system(udp, &bound);
+            udp->address = fw_from_system_address(udp->is_v4, &bound);
             return true;
         }
     }
@@ -70,6 +43,10 @@ bool fw_udp_open(fw_udp *udp, const fw_address *local, fw_error *error) {
     fw_udp_close(udp);
     char text[FW_ADDRESS_TEXT_SIZE];
     return fw_fail(error, "cannot open UDP port %s: %s", fw_address_print(local, text), cause);
+}
+
+void fw_udp_allow_broadcast(fw_udp *udp) {
+    setsockopt(udp->descriptor, SOL_SOCKET, SO_BROADCAST, &(int){1}, sizeof(int));
 }
 
 void fw_udp_close(fw_udp *udp) {
@@ -89,11 +66,11 @@ int fw_udp_receive(fw_udp *udp, fw_datagram *datagrams, int capacity) {
     batch call;
     capacity = capacity < FW_DATAGRAM_BATCH ? capacity : FW_DATAGRAM_BATCH;
     for (int i = 0; i < capacity; i++) {
-        describe(&call, i, datagrams[i].data, FW_DATAGRAM_SIZE, sizeof(system_address));
+        describe(&call, i, datagrams[i].data, FW_DATAGRAM_SIZE, sizeof(fw_system_address));
     }
     int count = recvmmsg(udp->descriptor, call.messages, (unsigned)capacity, 0, NULL);
     for (int i = 0; i < count && i < capacity; i++) {
-        datagrams[i].peer = from_system(udp, &call.peers[i]);
+        datagrams[i].peer = fw_from_system_address(udp->is_v4, &call.peers[i]);
         datagrams[i].size = (uint16_t)(call.messages[i].msg_hdr.msg_flags & MSG_TRUNC ? 0 : call.messages[i].msg_len);
     }
     return count < 0 ? 0 : count;
@@ -103,7 +80,8 @@ int fw_udp_receive(fw_udp *udp, fw_datagram *datagrams, int capacity) {
 static bool send_batch(fw_udp *udp, const fw_datagram *datagrams, int count) {
     batch call;
     for (int i = 0; i < count; i++) {
-        describe(&call, i, datagrams[i].data, datagrams[i].size, to_system(udp, &datagrams[i].peer, &call.peers[i]));
+        describe(&call, i, datagrams[i].data, datagrams[i].size,
+                 fw_to_system_address(udp->is_v4, &datagrams[i].peer, &call.peers[i]));
     }
     for (int done = 0; done < count;) {
         int sent = sendmmsg(udp->descriptor, call.messages + done, (unsigned)(count - done), 0);

@@ -23,6 +23,7 @@ typedef struct fw_udp {
 
 // On [::] it speaks both IPv6 and IPv4, or IPv4 alone if that is all the system has.
 bool fw_udp_open(fw_udp *udp, const fw_address *local, fw_error *error);
+void fw_udp_allow_broadcast(fw_udp *udp);
 void fw_udp_close(fw_udp *udp);
 // Gives the count received, at most one batch. A datagram that is too long arrives empty.
 int fw_udp_receive(fw_udp *udp, fw_datagram *datagrams, int capacity);

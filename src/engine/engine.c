@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "base/profile.h"
 #include "engine/internal.h"
+#include "engine/remote.h"
 
 bool fw_enter_hook(fw_engine *engine, bool exists, const char *name) {
     if (exists && engine->running_hook) {
@@ -89,6 +90,9 @@ static void create_console(fw_engine *engine, fw_role role) {
                                                             &engine->stages, .models = engine->models});
     }
     fw_start_network(engine);
+    fw_start_queries(engine);
+    fw_start_lan(engine);
+    fw_start_rcon(engine);
     if (engine->owner.add_commands) {
         engine->owner.add_commands(engine->owner.user, engine->console);
     }
@@ -193,6 +197,9 @@ void fw_engine_destroy(fw_engine *engine) {
     fw_vfs_destroy(engine->vfs);
     fw_profile_destroy(engine->stages.profile);
     fw_drop_lookup(engine);
+    fw_stop_rcon(engine);
+    fw_stop_lan(engine);
+    fw_stop_queries(engine);
     fw_menu_rows_free(&engine->menu_rows);
     fw_array_free(&engine->systems);
     fw_array_free(&engine->host_requests);

@@ -33,6 +33,7 @@ typedef struct fw_engine_owner {
     bool may_listen;
     // Between `settings` and config.cfg.
     void (*settings_have_run)(void *user);
+    const char *game_name; // For server queries
 } fw_engine_owner;
 
 fw_engine *fw_engine_create_owned(const fw_engine_desc *desc, const fw_engine_owner *owner);

@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "engine/hud.h"
 #include "engine/internal.h"
+#include "engine/remote.h"
 
 // Frames that add up to a tick exactly must not fall short of it by their rounding.
 #define TICK_TOLERANCE 1e-9
@@ -203,6 +204,8 @@ static void run_frame(fw_engine *engine, double real_dt, bool one_tick, const fw
     fw_engine_mark_stage(engine, FW_STAGE_FRAME_PENDING_MAP);
     fw_load_pending_map(engine);
     fw_reload_changed_files(engine);
+    fw_serve_rcon(engine);
+    fw_poll_lan(engine);
 
     int ticks =
         engine->network.session || engine->demos.current.playback ? 0 : take_due_ticks(engine, real_dt, one_tick);

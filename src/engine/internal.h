@@ -45,6 +45,9 @@ struct fw_engine {
     fw_demos demos;
     fw_plugins plugins;
     struct fw_operation *operation;
+    struct fw_queries *queries;
+    struct fw_lan *lan;
+    struct fw_rcon *rcon;
     fw_systems systems;
     fw_menu_rows menu_rows;
     FW_ARRAY(fw_running_module) modules;
@@ -152,6 +155,9 @@ extern const fw_engine_command fw_profile_commands[];
 void fw_add_profile_convar(fw_engine *engine);
 // Between frames.
 void fw_follow_profile_convar(fw_engine *engine);
+
+// lan.c
+extern const fw_engine_command fw_lan_commands[];
 
 // sound.c
 extern const fw_engine_command fw_sound_commands[];

@@ -106,11 +106,16 @@ static bool wants_port(const fw_engine *engine) {
     return may && (!engine->client || fw_convar_int(engine->server->max_players) > 1);
 }
 
+bool fw_find_server_address(const fw_engine *engine, fw_address *address, fw_error *error) {
+    const char *ip = fw_convar_text(engine->network.ip);
+    *address = (fw_address){.port = (uint16_t)fw_convar_int(engine->network.host_port)};
+    return !*ip || fw_address_resolve(ip, address->port, address, error);
+}
+
 static bool open_server_port(fw_engine *engine, fw_error *error) {
     fw_network *network = &engine->network;
-    const char *ip = fw_convar_text(network->ip);
-    fw_address address = {.port = (uint16_t)fw_convar_int(network->host_port)};
-    if (*ip && !fw_address_resolve(ip, address.port, &address, error)) {
+    fw_address address;
+    if (!fw_find_server_address(engine, &address, error)) {
         return false;
     }
     fw_port *port = fw_open_port(engine, &address, error);

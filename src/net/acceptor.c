@@ -16,7 +16,9 @@ enum {
     EXCHANGE_BURST = 64,
     EXCHANGE_RATE = 256,
     HOST_EXCHANGE_RATE = 2,
+    QUERY_MARK = 0xff,
 };
+_Static_assert((FW_PACKET_MARK | FW_MAX_CONNECTIONS >> 8) < QUERY_MARK, "no packet may look like a query");
 
 typedef enum attempt_phase {
     UNUSED,
@@ -45,6 +47,8 @@ struct fw_acceptor {
     int max_connections;
     double timeout;
     fw_net_handler handler;
+    fw_query_taker query_taker;
+    bool was_queried; // In this poll
 
     bool has_password;
     fw_key psk, cookie_key;
@@ -228,6 +232,11 @@ static void take_proof(fw_acceptor *acceptor, double now, const fw_datagram *pro
 
 static void take_datagram(void *user, double now, const fw_datagram *datagram) {
     fw_acceptor *acceptor = user;
+    if (datagram->size > 0 && datagram->data[0] == QUERY_MARK && acceptor->query_taker.take) {
+        acceptor->was_queried = true;
+        acceptor->query_taker.take(acceptor->query_taker.user, now, datagram, &acceptor->outbox);
+        return;
+    }
     int slot = fw_packet_slot(datagram);
     if (slot >= 0) {
         if (slot < FW_MAX_CONNECTIONS && acceptor->channels[slot]) {
@@ -252,6 +261,10 @@ bool fw_acceptor_is_greeting(const fw_acceptor *acceptor, double now) {
 
 void fw_acceptor_poll(fw_acceptor *acceptor, double now) {
     fw_port_drain(acceptor->outbox.port, now, take_datagram, acceptor);
+    if (acceptor->was_queried) {
+        acceptor->was_queried = false;
+        fw_outbox_flush(&acceptor->outbox, now); // No tick need follow
+    }
 }
 
 void fw_acceptor_flush(fw_acceptor *acceptor, double now) {
@@ -288,6 +301,7 @@ fw_acceptor *fw_acceptor_new(fw_port *port, const fw_acceptor_options *options, 
     acceptor->version = options->version;
     acceptor->timeout = options->timeout;
     acceptor->handler = options->handler;
+    acceptor->query_taker = options->query_taker;
     acceptor->outbox.port = port;
     fw_acceptor_set_max_connections(acceptor, options->max_connections);
     randombytes_buf(&acceptor->cookie_key, sizeof acceptor->cookie_key);

@@ -10,12 +10,19 @@ enum {
 
 typedef struct fw_acceptor fw_acceptor;
 
+// Gets the datagrams that start with 0xff, as server queries do and none of the transport's can.
+typedef struct fw_query_taker {
+    void *user;
+    void (*take)(void *user, double now, const fw_datagram *datagram, fw_outbox *replies);
+} fw_query_taker;
+
 typedef struct fw_acceptor_options {
     uint32_t version;     // Of the protocol above the transport; clients must have the same
     int max_connections;  // Up to FW_MAX_CONNECTIONS
     const char *password; // NULL or empty for none
     double timeout;       // Seconds of silence that end a connection; 0 for 30
     fw_net_handler handler;
+    fw_query_taker query_taker; // May be empty
 } fw_acceptor_options;
 
 // The port stays the caller's, and must outlive the acceptor. NULL on failure.

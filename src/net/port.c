@@ -36,6 +36,14 @@ fw_port *fw_udp_port_open(const fw_address *local, fw_error *error) {
     return &self->port;
 }
 
+fw_port *fw_broadcast_port_open(const fw_address *local, fw_error *error) {
+    fw_port *port = fw_udp_port_open(local, error);
+    if (port) {
+        fw_udp_allow_broadcast(&((udp_port *)port)->udp);
+    }
+    return port;
+}
+
 void fw_port_drain(fw_port *port, double now, void (*visit)(void *user, double now, const fw_datagram *datagram),
                    void *user) {
     fw_datagram datagrams[FW_DATAGRAM_BATCH];

@@ -180,6 +180,7 @@ bool fw_peers_listen(fw_peers *peers, fw_port *port, fw_error *error) {
         .version = FW_PROTOCOL_VERSION,
         .password = fw_convar_text(peers->password),
         .handler = {peers, take_connection, take_payload, take_message, take_receipt, take_ending},
+        .query_taker = peers->query_taker,
     };
     peers->acceptor = fw_acceptor_new(port, &options, error);
     if (!peers->acceptor) {

@@ -47,6 +47,7 @@ typedef struct fw_doorman {
 
 typedef struct fw_peers {
     fw_doorman doorman;
+    fw_query_taker query_taker;
     fw_server *server;
     void *user;
     void (*announce)(void *user, const char *line); // News for every player

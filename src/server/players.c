@@ -32,7 +32,7 @@ fw_server_player *fw_server_join(fw_server *server, uint32_t slot, const char *n
     fw_server_player *player = fw_server_player_of(world, entity);
     player->shared.entity = player->info.entity = entity;
     player->shared.is_bot = player->info.is_bot = !feed;
-    player->course.tick = world->tick;
+    player->course.tick = player->joined_tick = world->tick;
     player->feed = feed;
     copy_name(&player->info, name);
     fw_announce_player(server, player, false);

@@ -58,7 +58,7 @@ typedef struct fw_server_player {
     uint32_t placements; // Its entity's count when they last agreed on where it is
     float unpaid_damage; // Health is whole, so fractions wait here
     uint32_t life;       // No other spawning of any player has this number
-    int64_t death_tick;
+    int64_t joined_tick, death_tick;
     bool invulnerable;
     bool gives_way; // A bot whose place a person may take
     bool leaving;   // With the next removals, when no loop over the players is under way

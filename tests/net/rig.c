@@ -130,7 +130,7 @@ rig *rig_new(int max_connections, const char *password) {
     fw_address address = fw_address_v4(127, 0, 0, 1, 27015);
     test->server_port = fw_memory_port_open(&test->network, &address);
     test->tap = (fw_port){.receive = receive_tapped, .send = send_tapped, .address = address};
-    fw_acceptor_options options = {VERSION, max_connections, password, 0, handler_of_sides(test->slots)};
+    fw_acceptor_options options = {VERSION, max_connections, password, .handler = handler_of_sides(test->slots)};
     fw_error error;
     test->acceptor = fw_acceptor_new(&test->tap, &options, &error);
     require(test->acceptor, "%s", error.message);

@@ -62,7 +62,7 @@ static void talk_over_loopback(const fw_address *loopback) {
     assert_contains(error.message, "cannot open UDP port");
 
     side server = {0}, player = {0};
-    fw_acceptor_options serving = {VERSION, 1, NULL, 0, handler_of_sides(&server)};
+    fw_acceptor_options serving = {VERSION, 1, .handler = handler_of_sides(&server)};
     fw_dialer_options dialing = {server_port->address, VERSION, NULL, 0, handler_of_client(&player)};
     fw_acceptor *acceptor = fw_acceptor_new(server_port, &serving, &error);
     fw_dialer *dialer = fw_dialer_new(client_port, &dialing, 0, &error);
