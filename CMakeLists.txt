@@ -39,7 +39,7 @@ set(FLYWHEEL_CONTENT_DIR ${PROJECT_SOURCE_DIR}/content CACHE INTERNAL "The built
 
 include(cmake/layers.cmake)
 
-set(layers base console vfs level effects stream collide formats hud bake models move entity script net replica sim props server client engine classes)
+set(layers base console vfs level effects stream collide formats hud bake models move entity script net replica sim props server client fleet engine classes)
 if(FLYWHEEL_CLIENT)
   list(APPEND layers render audio ui host)
 endif()

@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "base/profile.h"
 #include "engine/internal.h"
+#include "engine/monitoring.h"
 #include "engine/remote.h"
 
 bool fw_enter_hook(fw_engine *engine, bool exists, const char *name) {
@@ -93,6 +94,7 @@ static void create_console(fw_engine *engine, fw_role role) {
     fw_start_queries(engine);
     fw_start_lan(engine);
     fw_start_rcon(engine);
+    fw_start_monitoring(engine);
     if (engine->owner.add_commands) {
         engine->owner.add_commands(engine->owner.user, engine->console);
     }
@@ -192,6 +194,7 @@ void fw_engine_destroy(fw_engine *engine) {
         fw_server_destroy(engine->server);
         fw_console_destroy(engine->console);
     }
+    fw_stop_monitoring(engine);
     fw_registry_destroy(engine->registry);
     fw_model_cache_destroy(engine->models);
     fw_vfs_destroy(engine->vfs);

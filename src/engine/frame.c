@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "engine/hud.h"
 #include "engine/internal.h"
+#include "engine/monitoring.h"
 #include "engine/remote.h"
 
 // Frames that add up to a tick exactly must not fall short of it by their rounding.
@@ -113,7 +114,7 @@ static void run_server_ticks(fw_engine *engine, int ticks) {
     for (int number = 1; number <= ticks; number++) {
         double start = fw_os_time();
         run_due_tick(engine, number == ticks);
-        fw_count_tick_time(&network->tick_times, fw_os_time() - start);
+        fw_time_tick(engine, start);
     }
     if (ticks == 0) {
         fw_poll_peers(engine);
@@ -202,6 +203,9 @@ static void run_frame(fw_engine *engine, double real_dt, bool one_tick, const fw
     fw_console_run(engine->console);
     take_input(engine, input);
     fw_engine_mark_stage(engine, FW_STAGE_FRAME_PENDING_MAP);
+    if (fw_engine_map_is_pending(engine)) {
+        fw_monitor(engine); // So that a long load is not taken for a hang
+    }
     fw_load_pending_map(engine);
     fw_reload_changed_files(engine);
     fw_serve_rcon(engine);
@@ -239,6 +243,7 @@ static void guard_frame(fw_engine *engine, double real_dt, bool one_tick, const 
     engine->in_frame = true;
     run_frame(engine, real_dt > 0 ? fmin(real_dt, 3600) : 0, one_tick, input ? input : &(fw_input){0});
     fw_tell_plugins_of_departures(engine); // No tick may follow the last client
+    fw_monitor(engine);
     fw_end_stages(&engine->stages);
     fw_follow_profile_convar(engine);
     engine->in_frame = false;

@@ -48,6 +48,7 @@ struct fw_engine {
     struct fw_queries *queries;
     struct fw_lan *lan;
     struct fw_rcon *rcon;
+    struct fw_monitoring *monitoring;
     fw_systems systems;
     fw_menu_rows menu_rows;
     FW_ARRAY(fw_running_module) modules;

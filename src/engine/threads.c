@@ -3,6 +3,7 @@
 // changes while it draws takes effect after the last.
 #include "base/log.h"
 #include "engine/internal.h"
+#include "engine/monitoring.h"
 
 void fw_add_thread_convar(fw_engine *engine) {
     engine->thread.mode =
@@ -25,7 +26,7 @@ static void run_ticks(void *user) {
         double start = fw_os_time();
         fw_poll_peers(engine);
         fw_run_server_stages(engine, ++thread->done == thread->due);
-        fw_count_tick_time(&engine->network.tick_times, fw_os_time() - start);
+        fw_time_tick(engine, start);
     } while (thread->done < thread->commanded && !fw_console_has_due_text(engine->console));
     fw_end_stages(&engine->stages);
 }

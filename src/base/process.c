@@ -1,0 +1,9 @@
+#include "base/process.h"
+
+#include <time.h>
+
+double fw_process_time(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}

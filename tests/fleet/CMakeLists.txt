@@ -1,0 +1,2 @@
+pkg_check_modules(STAND_IN_HTTP REQUIRED IMPORTED_TARGET libmicrohttpd)
+flywheel_tests(test_play PkgConfig::STAND_IN_HTTP)
