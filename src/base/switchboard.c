@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <netinet/tcp.h>
 #include <sys/epoll.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 #include "base/system_address.h"
@@ -10,6 +11,10 @@
 enum {
     BACKLOG = 128
 };
+
+static bool watch(const fw_switchboard *board, int descriptor) {
+    return epoll_ctl(board->descriptor, EPOLL_CTL_ADD, descriptor, &(struct epoll_event){.events = EPOLLIN}) == 0;
+}
 
 static bool start_listening(fw_switchboard *board) {
     board->listener = socket(board->is_v4 ? AF_INET : AF_INET6, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -30,12 +35,12 @@ static bool start_listening(fw_switchboard *board) {
     }
     board->address = fw_from_system_address(board->is_v4, &bound);
     board->descriptor = epoll_create1(EPOLL_CLOEXEC);
-    return board->descriptor >= 0 &&
-           epoll_ctl(board->descriptor, EPOLL_CTL_ADD, board->listener, &(struct epoll_event){.events = EPOLLIN}) == 0;
+    board->alarm = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
+    return board->descriptor >= 0 && board->alarm >= 0 && watch(board, board->listener) && watch(board, board->alarm);
 }
 
 bool fw_switchboard_open(fw_switchboard *board, const fw_address *local, fw_error *error) {
-    *board = (fw_switchboard){-1, -1, fw_address_is_v4(local), *local};
+    *board = (fw_switchboard){-1, -1, -1, fw_address_is_v4(local), *local};
     if (start_listening(board)) {
         return true;
     }
@@ -55,6 +60,7 @@ static void close_descriptor(int *descriptor) {
 void fw_switchboard_close(fw_switchboard *board) {
     close_descriptor(&board->descriptor);
     close_descriptor(&board->listener);
+    close_descriptor(&board->alarm);
 }
 
 bool fw_switchboard_has_work(const fw_switchboard *board) {
@@ -62,12 +68,16 @@ bool fw_switchboard_has_work(const fw_switchboard *board) {
     return epoll_wait(board->descriptor, &event, 1, 0) > 0;
 }
 
+void fw_switchboard_set_alarm(fw_switchboard *board, int milliseconds) {
+    struct itimerspec when = {.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000000L}};
+    timerfd_settime(board->alarm, 0, &when, NULL);
+}
+
 bool fw_switchboard_accept(fw_switchboard *board, fw_caller *caller) {
     fw_system_address peer = {.v6 = {0}};
     int descriptor = accept4(board->listener, &peer.any, &(socklen_t){sizeof peer}, SOCK_NONBLOCK | SOCK_CLOEXEC);
     *caller = (fw_caller){descriptor, EPOLLIN, fw_from_system_address(board->is_v4, &peer)};
-    if (descriptor >= 0 &&
-        epoll_ctl(board->descriptor, EPOLL_CTL_ADD, descriptor, &(struct epoll_event){.events = EPOLLIN}) != 0) {
+    if (descriptor >= 0 && !watch(board, descriptor)) {
         fw_caller_close(caller);
     }
     return caller->descriptor >= 0;

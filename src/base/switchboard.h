@@ -5,7 +5,7 @@
 
 typedef struct fw_switchboard {
     int descriptor; // Readable while the listener has a caller, or a connection can do what it waits for
-    int listener;
+    int listener, alarm;
     bool is_v4;
     fw_address address; // With the port that the system chose
 } fw_switchboard;
@@ -21,6 +21,8 @@ bool fw_switchboard_open(fw_switchboard *board, const fw_address *local, fw_erro
 // After its callers.
 void fw_switchboard_close(fw_switchboard *board);
 bool fw_switchboard_has_work(const fw_switchboard *board);
+// The descriptor becomes readable after so long, and stays so until the next call. 0 is never.
+void fw_switchboard_set_alarm(fw_switchboard *board, int milliseconds);
 // False if nobody is waiting.
 bool fw_switchboard_accept(fw_switchboard *board, fw_caller *caller);
 

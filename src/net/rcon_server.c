@@ -12,6 +12,9 @@ enum {
     FRAMES_A_TURN = 16,  // Of one connection
     BYTES_A_TURN = 64 << 10,
     KEPT_OUTPUT_SIZE = 64 << 10,
+    // Popular clients take each read for one frame, so frames leave one by one, unless there are many.
+    GAP_MILLISECONDS = 8,
+    LONE_FRAMES = 32,
     COMPLAINT_BURST = 20, // Lines in the log about strangers; then one a second
 };
 
@@ -21,6 +24,8 @@ typedef struct connection {
     bool input_has_ended, is_ending, is_over; // An ending one only has its output to send
     double active_at;                         // For a guest, when it came
     uint32_t received, sent;
+    uint32_t released, releases; // Bytes of the output that may be sent, and in how many steps
+    double released_at;
     fw_string output;
     uint8_t input[FW_RCON_FRAME_LIMIT];
 } connection;
@@ -33,6 +38,7 @@ struct fw_rcon_server {
     FW_ARRAY(connection *) connections; // In the order they came
     const connection *running;
     uint32_t turns;
+    bool holds_output; // Until a gap has passed
     fw_rcon_suspects suspects;
     double complaints_end;
 
@@ -57,6 +63,9 @@ static void clear_away(fw_rcon_server *server, bool all) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < server->connections.count; i++) {
         connection *client = server->connections.items[i];
+        if (all && client->sent < client->output.count) { // Such as the answer to `quit`
+            fw_caller_send(&client->caller, client->output.items + client->sent, client->output.count - client->sent);
+        }
         if (all || client->is_over) {
             fw_caller_close(&client->caller);
             fw_array_free(&client->output);
@@ -256,8 +265,17 @@ static bool take_frames(fw_rcon_server *server, connection *client) {
     return reading == FW_RCON_WHOLE;
 }
 
+static void release_output(const fw_rcon_server *server, connection *client) {
+    if (client->released < client->output.count && 1000 * (server->now - client->released_at) >= GAP_MILLISECONDS) {
+        fw_reader rest = fw_reader_of(client->output.items + client->released, client->output.count - client->released);
+        fw_read_rcon_frame(&rest, &(fw_rcon_frame){0});
+        client->released += (uint32_t)(++client->releases > LONE_FRAMES ? rest.size : rest.position);
+        client->released_at = server->now;
+    }
+}
+
 static void send_output(const fw_rcon_server *server, connection *client) {
-    uint32_t left = client->output.count - client->sent;
+    uint32_t left = client->released - client->sent;
     int count = left ? fw_caller_send(&client->caller, client->output.items + client->sent,
                                       left < BYTES_A_TURN ? left : BYTES_A_TURN)
                      : 0;
@@ -267,7 +285,7 @@ static void send_output(const fw_rcon_server *server, connection *client) {
         client->active_at = client->is_operator ? server->now : client->active_at;
     }
     if (client->sent == client->output.count) {
-        client->sent = client->output.count = 0;
+        client->sent = client->released = client->releases = client->output.count = 0;
         client->is_over |= client->is_ending;
         if (client->output.capacity > KEPT_OUTPUT_SIZE) {
             fw_array_free(&client->output);
@@ -284,25 +302,29 @@ static void serve_connection(fw_rcon_server *server, connection *client) {
         client->received += count > 0 ? (uint32_t)count : 0;
         has_frames = take_frames(server, client);
     }
+    release_output(server, client);
     send_output(server, client);
-    // A frame that waits can go on as soon as there is room for its answer.
+    // A frame that waits can go on as soon as there is room for its answer, or at the alarm.
     bool reads = !client->is_ending && !client->input_has_ended && !has_frames;
-    fw_caller_await(&server->board, &client->caller, reads, has_frames || client->output.count > 0);
+    fw_caller_await(&server->board, &client->caller, reads, client->sent < client->released || (has_frames && client->output.count == 0));
 }
 
 void fw_rcon_serve(fw_rcon_server *server, const fw_rcon_ban_rules *rules, double now) {
     server->rules = *rules;
     server->now = now;
     server->commands_left = FW_RCON_COMMANDS_A_TURN;
-    if (fw_switchboard_has_work(&server->board)) {
+    if (server->holds_output || fw_switchboard_has_work(&server->board)) {
+        server->holds_output = false;
         accept_guests(server);
         server->turns++; // So that each is first in turn
         for (uint32_t i = 0; i < server->connections.count; i++) {
             connection *client = server->connections.items[(server->turns + i) % server->connections.count];
             if (!client->is_over) {
                 serve_connection(server, client);
+                server->holds_output |= client->sent == client->released && client->output.count > 0;
             }
         }
+        fw_switchboard_set_alarm(&server->board, server->holds_output ? GAP_MILLISECONDS + 1 : 0);
     }
     for (uint32_t i = 0; i < server->connections.count; i++) {
         connection *client = server->connections.items[i];

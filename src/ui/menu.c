@@ -102,6 +102,9 @@ void fw_menu_open(fw_menu *menu, const char *page) {
     menu->form.columns[FW_RAIL_COLUMN] = (fw_form_column){0};
     menu->form.uses_mouse = false;
     fw_menu_turn_to(menu, page_named(menu, page));
+    if (fw_name_equal(page, "connect")) { // Not when news of a connection opens it
+        fw_menu_search_lan(menu);
+    }
 }
 
 bool fw_menu_back(fw_menu *menu) {
@@ -164,6 +167,9 @@ static fw_menu_outcome show_choices(fw_menu *menu) {
         if (rail_row(form, pages[i].label,
                      pages[i].page == (menu->page < FW_PAGE_VIDEO ? menu->page : FW_PAGE_VIDEO))) {
             fw_menu_turn_to(menu, pages[i].page);
+            if (pages[i].page == FW_PAGE_CONNECT) {
+                fw_menu_search_lan(menu);
+            }
         }
     }
     if (has_map && show_games_buttons(menu)) {

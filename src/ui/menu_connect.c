@@ -1,4 +1,4 @@
-// The Connect page: an address to join, how that is going, and the servers joined before.
+// The Connect page: an address to join, how that is going, the servers nearby, and those joined before.
 #include "ui/menu_pages.h"
 
 enum {
@@ -115,6 +115,9 @@ void fw_menu_show_connect(fw_menu *menu, fw_rect area) {
     }
     if (is_connecting) {
         show_progress(form);
+    }
+    if (fw_menu_show_lan(menu)) {
+        join(menu);
     }
     show_recent_servers(menu);
     fw_form_end_scrolling(form);

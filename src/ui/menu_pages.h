@@ -69,6 +69,8 @@ struct fw_menu {
 
     fw_play_page play;
     char address[FW_MENU_TEXT_SIZE];
+    char server_help[FW_MENU_TEXT_SIZE];
+    bool has_searched_lan;
     fw_keys_page keys;
     int screen_width, screen_height;
 };
@@ -86,6 +88,11 @@ void fw_menu_show_section(fw_menu *menu, fw_menu_section section);
 bool fw_menu_has_section(const fw_menu *menu, fw_menu_section section);
 bool fw_menu_offers(const fw_menu *menu, const fw_menu_command *command);
 void fw_menu_apply_draft(fw_menu *menu);
+
+// menu_lan.c
+void fw_menu_search_lan(fw_menu *menu);
+// True if a server was chosen, which is then in `address`.
+bool fw_menu_show_lan(fw_menu *menu);
 
 // Each page is entered once, and then shown in an area of the panel.
 void fw_menu_enter_play(fw_menu *menu);

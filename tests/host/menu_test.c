@@ -83,7 +83,7 @@ static int make_rig(void **state) {
         .add_commands = add_commands,
         .takes_request = takes_request,
         .answer_request = answer_request,
-        .settings = "mat_width 400; mat_height 225; fps_max 0; bake_light 0\n"
+        .settings = "mat_width 400; mat_height 225; fps_max 0; bake_light 0; cl_lan_addresses \"\"\n"
                     "bind ` toggleconsole; bind w +forward; bind s +back; bind a_button +jump",
         .settings_have_run = keep_default_binds,
     };
