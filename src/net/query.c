@@ -13,6 +13,8 @@ enum {
     PLAYERS_REPLY = 'D',
     RULES_REPLY = 'E',
     PROTOCOL = 17,
+    // It stands for no game on Steam. With 0, qstat expects the older layout of split replies.
+    APP_ID = 32767,
     COUNT_PLACE = 5,
     VALUE_SIZE = 1024,
     // Clients differ on which of the higher bits of an id means compression.
@@ -149,7 +151,7 @@ void fw_put_server_info(fw_query_reply *reply, const fw_server_info *info) {
     put_text(reply, info->map);
     put_text(reply, info->folder);
     put_text(reply, info->game);
-    put_number(reply, 0, 2);
+    put_number(reply, APP_ID, 2);
     const int facts[] = {players, places, players - people, info->is_dedicated ? 'd' : 'l', 'l', info->has_password, 0};
     for (size_t i = 0; i < FW_COUNT(facts); i++) {
         put_number(reply, (uint8_t)facts[i], 1);
