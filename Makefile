@@ -3,13 +3,15 @@ BUILD ?= build
 MAP ?=
 ARGS ?=
 WERROR ?= OFF
+FUZZ ?=
+SECONDS ?= 300
 PREFIX ?= /usr/local
 export PREFIX DESTDIR
 JOBS := $(shell nproc)
 
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING -DFLYWHEEL_WERROR=$(WERROR)
 
-.PHONY: build run installed-files install uninstall package test kit sanitize threads determinism lint format entity-reference maps clean
+.PHONY: build run installed-files install uninstall package test kit sanitize fuzz threads determinism lint format entity-reference maps clean
 
 build:
 	@scripts/install-packages build
@@ -47,6 +49,14 @@ sanitize:
 		-DCMAKE_BUILD_TYPE=Checked -DCMAKE_C_FLAGS_CHECKED='-O1 -gline-tables-only'
 	@cmake --build $(BUILD)/sanitize
 	@ctest --test-dir $(BUILD)/sanitize --output-on-failure --parallel $(JOBS)
+
+fuzz:
+	@scripts/install-packages build checks
+	@CC=clang CXX=clang++ $(call configure,$(BUILD)/fuzz) -DFLYWHEEL_CLIENT=OFF -DCMAKE_BUILD_TYPE=Checked \
+		-DFLYWHEEL_SANITIZE=fuzzer-no-link,address,undefined,float-cast-overflow \
+		-DCMAKE_C_FLAGS_CHECKED='-O1 -gline-tables-only' -DCMAKE_CXX_FLAGS_CHECKED='-O1 -gline-tables-only'
+	@cmake --build $(BUILD)/fuzz --target flywheel-fuzz
+	@scripts/fuzz $(BUILD)/fuzz/bin/flywheel-fuzz $(BUILD)/fuzz/runs $(SECONDS) $(FUZZ)
 
 # Some kernels lay memory out in a way that ThreadSanitizer cannot follow, unless randomisation is off.
 threads:

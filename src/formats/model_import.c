@@ -36,6 +36,7 @@ typedef struct import {
     fw_bytes main_file;
     const fw_skinning *skinning;
     FW_ARRAY(named_file) others;
+    fw_arena opened; // Assimp does not close its files when it fails
     size_t size;
     bool has_fault;
     fw_error fault;
@@ -110,15 +111,14 @@ static struct aiFile *open_named(struct aiFileIO *calls, const char *name, const
     if (!bytes) {
         return NULL;
     }
-    open_file *file = FW_NEW(FW_MEM_FILES, open_file);
+    open_file *file = fw_arena_alloc(&((import *)calls)->opened, sizeof *file);
     *file = (open_file){{.ReadProc = read_bytes, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek},
                         fw_reader_of(bytes->data, bytes->size)};
     return &file->calls;
 }
 
 static void close_file(struct aiFileIO *calls, struct aiFile *file) {
-    (void)calls;
-    fw_free(file);
+    (void)calls, (void)file;
 }
 
 static bool load_assimp(assimp *library, fw_error *error) {
@@ -153,11 +153,12 @@ static bool run_import(import *run, fw_error *error) {
 
 bool fw_import_model(fw_vfs *vfs, fw_bytes file, const fw_skinning *skinning, fw_model_data *model, fw_error *error) {
     const char *slash = strrchr(model->path, '/');
-import run = {{open_named, close_file, NULL }, vfs, model, slash ? slash + 1 :model->path, file, skinning, .size = file.size };
+import run = {{open_named, close_file, NULL }, vfs, model, slash ? slash + 1 :model->path, file, skinning, .opened.tag = FW_MEM_FILES, .size = file.size };
     bool is_read = run_import(&run, error) || fw_fail(error, "%s: %s", model->path, error->message);
     for (uint32_t i = 0; i < run.others.count; i++) {
         fw_free(run.others.items[i].bytes.data);
     }
     fw_array_free(&run.others);
+    fw_arena_free(&run.opened);
     return is_read;
 }

@@ -208,5 +208,6 @@ bool fw_prepare_obj(fw_bytes *file, fw_error *error) {
 }
 
 bool fw_prepare_mtl(fw_bytes *file, fw_error *error) {
-    return rewrite(file, "\n", read_mtl_statement, error);
+    // Assimp fails on a file of under eight bytes.
+    return rewrite(file, "# Materials\n", read_mtl_statement, error);
 }
