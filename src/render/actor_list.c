@@ -77,6 +77,7 @@ void fw_list_actors(fw_prop_list *list, fw_prop_models *models, const fw_level *
         const fw_scene_actor *actor = &scene->actors[i];
         fw_prop_slot slot;
         slot.prop = prop_of(actor, actor->pose);
+        slot.is_moving = true;
         slot.has_clusters = false;
         slot.bounds = bounds_of(actor);
         if (actor->is_view_model ? view->is_of_sky_room : !fw_slot_is_seen(&slot, level, view, eye_cluster)) {

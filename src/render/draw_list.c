@@ -9,7 +9,8 @@ enum {
     KEY_BAND_SHIFT = 32,
     KEY_GROUP_SHIFT = 8,
     STEPS_PER_OCTAVE = 8,
-    NEAREST_BAND_STEP = 6 * STEPS_PER_OCTAVE, // All within 64 units is one band
+    NEAREST_BAND_STEP = 6 * STEPS_PER_OCTAVE,   // All within 64 units is one band
+    FURTHEST_BAND_STEP = 10 * STEPS_PER_OCTAVE, // So is all beyond 1024, which has many materials on few pixels
 };
 
 void fw_draw_list_reset(fw_draw_list *list, const fw_render_world *world) {
@@ -129,9 +130,11 @@ static void add_clump(fw_draw_list *list, const fw_render_world *world, const fw
         }
     } else if (look->is_opaque && !is_translucent) {
         uint64_t step = distance_step(distance);
-        uint64_t band = (step > NEAREST_BAND_STEP ? step : NEAREST_BAND_STEP) / STEPS_PER_OCTAVE;
+        uint64_t band = step < NEAREST_BAND_STEP    ? NEAREST_BAND_STEP
+                        : step > FURTHEST_BAND_STEP ? FURTHEST_BAND_STEP
+                                                    : step;
         item.key |= step;
-        add_item(list, item, FW_PHASE_OPAQUE, 0, band);
+        add_item(list, item, FW_PHASE_OPAQUE, 0, band / STEPS_PER_OCTAVE);
         if (look->pass_count > 1 || fog != FW_LEVEL_NONE) {
             add_item(list, item, FW_PHASE_LAYERS, 0, 0);
         }

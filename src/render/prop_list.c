@@ -24,6 +24,11 @@ static bool may_be_seen(fw_prop_slot *slot, const fw_level *level, uint32_t eye_
         return true;
     }
     if (!slot->has_clusters) {
+        // What moves must be looked for anew in each frame, and a point is quicker to find than a box.
+        uint32_t middle = slot->is_moving ? fw_level_cluster_at(level, fw_bounds_center(slot->bounds)) : FW_LEVEL_NONE;
+        if (middle != FW_LEVEL_NONE && fw_level_cluster_sees(level, eye_cluster, middle)) {
+            return true;
+        }
         slot->has_clusters = true;
         slot->cluster_count = fw_level_clusters_in(level, slot->bounds, slot->clusters, FW_PROP_CLUSTER_LIMIT);
     }

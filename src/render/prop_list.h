@@ -13,7 +13,7 @@ enum {
 typedef struct fw_prop_slot {
     fw_scene_prop prop;
     fw_bounds bounds;
-    bool has_clusters, has_instance;
+    bool is_moving, has_clusters, has_instance;
     uint32_t cluster_count, clusters[FW_PROP_CLUSTER_LIMIT];
     fw_prop_instance instance;
 } fw_prop_slot;

@@ -173,6 +173,21 @@ static void surfaces_share_a_draw_call_and_cost_nothing_out_of_view(void **state
     assert_int_equal(fw_renderer_stats(s->renderer).triangles, 0);
 }
 
+static void surfaces_that_are_culled_together_show_when_any_faces_the_eye(void **state) {
+    studio *s = *state;
+    add_image(s, "wall.tga", WHITE);
+    add_wall(s, "wall", 100);
+    add_wall(s, "wall", 200);
+    s->scene.eye.origin.x = 150;
+    show(s);
+    assert_middle(s, 255, 255, 255);
+    assert_int_equal(fw_renderer_stats(s->renderer).surfaces, 2);
+    s->scene.eye = (fw_pose){{250, 0, 0}, {.yaw = 180}};
+    draw(s);
+    assert_int_equal(fw_renderer_stats(s->renderer).surfaces, 0);
+    assert_int_equal(count_lit_pixels(s), 0);
+}
+
 static void lines_are_hidden_by_walls_unless_they_ask_not_to_be(void **state) {
     studio *s = *state;
     add_image(s, "wall.tga", 0x000000ff, 0x000000ff);
@@ -404,6 +419,7 @@ int main(void) {
         studio_test(a_brush_model_is_moved_turned_and_tinted),
         studio_test(the_visible_set_follows_the_eye_unless_ignored_or_locked),
         studio_test(surfaces_share_a_draw_call_and_cost_nothing_out_of_view),
+        studio_test(surfaces_that_are_culled_together_show_when_any_faces_the_eye),
         studio_test(lines_are_hidden_by_walls_unless_they_ask_not_to_be),
         studio_test(boxes_are_lit_solid_and_drawn_in_one_call),
         studio_test(liquids_tint_the_picture),
