@@ -83,6 +83,19 @@ bool fw_switchboard_accept(fw_switchboard *board, fw_caller *caller) {
     return caller->descriptor >= 0;
 }
 
+bool fw_caller_dial(fw_caller *caller, const fw_address *peer, fw_error *error) {
+    fw_system_address target;
+    socklen_t size = fw_to_system_address(true, peer, &target);
+    *caller = (fw_caller){socket(target.any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), .peer = *peer};
+    if (caller->descriptor >= 0 && (connect(caller->descriptor, &target.any, size) == 0 || errno == EINPROGRESS)) {
+        return true;
+    }
+    const char *cause = strerror(errno);
+    fw_caller_close(caller);
+    char text[FW_ADDRESS_TEXT_SIZE];
+    return fw_fail(error, "cannot connect to %s: %s", fw_address_print(peer, text), cause);
+}
+
 void fw_caller_await(const fw_switchboard *board, fw_caller *caller, bool input, bool room_to_send) {
     uint32_t events = (input ? EPOLLIN : 0U) | (room_to_send ? EPOLLOUT : 0U);
     if (events != caller->awaited) {

@@ -26,6 +26,8 @@ void fw_switchboard_set_alarm(fw_switchboard *board, int milliseconds);
 // False if nobody is waiting.
 bool fw_switchboard_accept(fw_switchboard *board, fw_caller *caller);
 
+// A connection of its own, on no switchboard. Until it is made, no bytes move.
+bool fw_caller_dial(fw_caller *caller, const fw_address *peer, fw_error *error);
 void fw_caller_await(const fw_switchboard *board, fw_caller *caller, bool input, bool room_to_send);
 // These give the count of bytes moved, or -1 once there can be no more.
 int fw_caller_receive(const fw_caller *caller, void *bytes, size_t size);

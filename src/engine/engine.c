@@ -91,9 +91,7 @@ static void create_console(fw_engine *engine, fw_role role) {
                                                             &engine->stages, .models = engine->models});
     }
     fw_start_network(engine);
-    fw_start_queries(engine);
-    fw_start_lan(engine);
-    fw_start_rcon(engine);
+    fw_start_remote(engine);
     fw_start_monitoring(engine);
     if (engine->owner.add_commands) {
         engine->owner.add_commands(engine->owner.user, engine->console);
@@ -200,9 +198,7 @@ void fw_engine_destroy(fw_engine *engine) {
     fw_vfs_destroy(engine->vfs);
     fw_profile_destroy(engine->stages.profile);
     fw_drop_lookup(engine);
-    fw_stop_rcon(engine);
-    fw_stop_lan(engine);
-    fw_stop_queries(engine);
+    fw_stop_remote(engine);
     fw_menu_rows_free(&engine->menu_rows);
     fw_array_free(&engine->systems);
     fw_array_free(&engine->host_requests);

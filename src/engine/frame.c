@@ -208,8 +208,7 @@ static void run_frame(fw_engine *engine, double real_dt, bool one_tick, const fw
     }
     fw_load_pending_map(engine);
     fw_reload_changed_files(engine);
-    fw_serve_rcon(engine);
-    fw_poll_lan(engine);
+    fw_serve_remote(engine);
 
     int ticks =
         engine->network.session || engine->demos.current.playback ? 0 : take_due_ticks(engine, real_dt, one_tick);

@@ -48,6 +48,7 @@ struct fw_engine {
     struct fw_queries *queries;
     struct fw_lan *lan;
     struct fw_rcon *rcon;
+    struct fw_rcon_visit *rcon_visit;
     struct fw_monitoring *monitoring;
     fw_systems systems;
     fw_menu_rows menu_rows;
@@ -157,8 +158,8 @@ void fw_add_profile_convar(fw_engine *engine);
 // Between frames.
 void fw_follow_profile_convar(fw_engine *engine);
 
-// lan.c
-extern const fw_engine_command fw_lan_commands[];
+// lan.c, rcon_command.c
+extern const fw_engine_command fw_lan_commands[], fw_rcon_commands[];
 
 // sound.c
 extern const fw_engine_command fw_sound_commands[];

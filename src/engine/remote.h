@@ -7,7 +7,13 @@
 // What queries give as the game's folder. It tells these servers from others that speak the protocol.
 #define FW_QUERY_FOLDER "flywheel"
 
-// queries.c. Starting adds the convars, and stopping comes after the console has gone.
+// remote.c. Starting adds the convars, and stopping comes after the console has gone.
+void fw_start_remote(fw_engine *engine);
+void fw_stop_remote(fw_engine *engine);
+// Once a frame, where a map may be loaded.
+void fw_serve_remote(fw_engine *engine);
+
+// queries.c
 void fw_start_queries(fw_engine *engine);
 void fw_stop_queries(fw_engine *engine);
 const char *fw_engine_game_name(const fw_engine *engine);
@@ -24,5 +30,9 @@ const fw_lan_search *fw_engine_lan(const fw_engine *engine);
 // rcon.c
 void fw_start_rcon(fw_engine *engine);
 void fw_stop_rcon(fw_engine *engine);
-// Once a frame, where a map may be loaded.
 void fw_serve_rcon(fw_engine *engine);
+
+// rcon_command.c
+void fw_start_rcon_command(fw_engine *engine);
+void fw_stop_rcon_command(fw_engine *engine);
+void fw_poll_rcon_command(fw_engine *engine);

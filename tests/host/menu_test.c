@@ -3,6 +3,7 @@
 
 #include "devices.h"
 #include "flywheel/flywheel.h"
+#include "engine/remote.h"
 #include "host/host.h"
 
 typedef struct rig {
@@ -357,6 +358,35 @@ static void a_refusal_leads_back_to_the_form_and_a_joined_server_is_remembered(v
     fw_engine_destroy(server);
 }
 
+static void the_page_looks_for_servers_when_the_player_opens_it_and_one_can_be_joined(void **state) {
+    rig *r = *state;
+    capture_log();
+    fw_engine *server = fw_engine_create(
+        &(fw_engine_desc){&r->game, FW_ROLE_DEDICATED, .user_folder = r->folder,
+                          .commands = "ip 127.0.0.1; hostport 0; hostname \"%n;quit\"; map floor"});
+    fw_engine_step(server);
+    const char *listening = strstr(captured_log(), "127.0.0.1:");
+    require(listening, "%s", captured_log());
+    char address[32], commands[128];
+    fw_format(address, sizeof address, "%.*s", (int)strcspn(listening, "\n"), listening);
+    fw_format(commands, sizeof commands, "password \"\"; cl_recentservers \"\"; cl_lan_addresses %s; disconnect", address);
+    run(r, commands);
+    const fw_lan_search *search = fw_engine_lan(r->engine);
+    assert_int_equal(search->targets.count, 0);
+
+    run(r, "menu connect");
+    while (search->port && search->servers.count == 0) {
+        fw_engine_step(server);
+        play(r);
+    }
+    assert_int_equal(search->servers.count, 1);
+    tap_times(SDL_SCANCODE_DOWN, 5);
+    tap(SDL_SCANCODE_RETURN);
+    play_both_until(r, server, true);
+    assert_string_equal(value_of(r, "cl_recentservers"), address);
+    fw_engine_destroy(server);
+}
+
 // Keeps the OpenGL driver loaded: unloading it hides its own globals from the leak checker, which then reports them.
 int dlclose(void *library) {
     (void)library;
@@ -376,6 +406,7 @@ int main(void) {
         cmocka_unit_test(what_is_typed_or_listed_never_becomes_a_command),
         cmocka_unit_test(frames_allocate_nothing_for_any_page),
         cmocka_unit_test(a_refusal_leads_back_to_the_form_and_a_joined_server_is_remembered),
+        cmocka_unit_test(the_page_looks_for_servers_when_the_player_opens_it_and_one_can_be_joined),
     };
     return cmocka_run_group_tests(tests, make_rig, free_rig);
 }

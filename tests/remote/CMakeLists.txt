@@ -1,0 +1,1 @@
+flywheel_tests(test_play)
