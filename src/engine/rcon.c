@@ -74,7 +74,9 @@ static void run(void *user, const fw_address *peer, const char *command, fw_stri
     fw_log_divert(before);
     if (fw_engine_map_is_pending(engine) || engine->unload_pending) {
         fw_load_pending_map(engine);
-        fw_console_run_due(engine->console);
+        fw_log_divert(keeper);
+        fw_console_run_due(engine->console); // What has waited for the map
+        fw_log_divert(before);
     }
     fw_log_overhear((fw_log_diversion){0});
 }

@@ -5,6 +5,7 @@
 #include "base/switchboard.h"
 #include "base/system_address.h"
 #include "engine/engine.h"
+#include "flywheel/game.h"
 #include "net/rcon_server.h"
 #include "support/support.h"
 
