@@ -137,11 +137,11 @@ static int run_engine(const fw_game *game, const fw_front *front, const fw_argum
         .user_folder = user_folder,
         .commands = arguments->commands.items,
     };
-    fw_engine *engine =
-        fw_engine_create_owned(&desc, &(fw_engine_owner){&self, add_commands, takes_request, answer_request,
-                                                         settings.items, project->start_map, arguments->first_map,
-                                                         arguments->headless_frames < 0 || arguments->names_port,
-                                                         keep_default_binds, project->name});
+    fw_engine *engine = fw_engine_create_owned(
+        &desc, &(fw_engine_owner){&self, add_commands, takes_request, answer_request, settings.items,
+                                  !front && project->server_map ? project->server_map : project->start_map,
+                                  arguments->first_map, arguments->headless_frames < 0 || arguments->names_port,
+                                  keep_default_binds, project->name});
     bool succeeded = engine && run_frames(&self, engine, arguments->headless_frames, project->name);
     if (engine && front && user_folder) {
         save_config(&self, fw_engine_vfs(engine));

@@ -28,8 +28,12 @@ static bool read_setting(fw_project *project, const char *folder, const char *ke
         project->start_map = *value ? fw_arena_strdup(&project->arena, value) : NULL;
         return true;
     }
+    if (fw_name_equal(key, "server_map")) {
+        project->server_map = *value ? fw_arena_strdup(&project->arena, value) : NULL;
+        return true;
+    }
     if (!fw_name_equal(key, "content")) {
-        return fw_fail(error, "unknown key '%s': expected name, content or start_map", key);
+        return fw_fail(error, "unknown key '%s': expected name, content, start_map or server_map", key);
     }
     char path[FW_OS_PATH_SIZE];
     fw_format(path, sizeof path, "%s%s%s", *value == '/' ? "" : folder, *value == '/' ? "" : "/", value);

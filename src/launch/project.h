@@ -7,9 +7,10 @@
 typedef struct fw_project {
     fw_arena arena;
     const char *name;
-    const char *start_map; // NULL for none
-    fw_text_list content;  // Folders, as the system names them
-    const char *settings;  // The text of settings.cfg
+    const char *start_map;  // NULL for none
+    const char *server_map; // A dedicated server's; NULL for the same
+    fw_text_list content;   // Folders, as the system names them
+    const char *settings;   // The text of settings.cfg
 } fw_project;
 
 // Reads `path`, or if that is NULL the first flywheel.project in the `--content` folders (the last first), the current

@@ -150,7 +150,7 @@ static void a_headless_run_opens_no_port_unless_it_is_asked_to(void **state) {
     program *runs[] = {start(SERVER, "--headless 2"), start(CLIENT, "--headless 2 -maxplayers 4")};
     for (size_t i = 0; i < FW_COUNT(runs); i++) {
         assert_int_equal(await_exit(runs[i]), 0);
-        assert_string_equal(log_of(runs[i]), "Loaded maps/start.map\n");
+        assert_string_equal(log_of(runs[i]), i == 0 ? "Loaded maps/arena.map\n" : "Loaded maps/start.map\n");
     }
 }
 

@@ -240,7 +240,7 @@ static void a_crash_leaves_a_log_with_a_backtrace_and_the_last_lines(void **stat
     assert_int_equal(run("cat crash-%d.log", (int)child), 0);
     assert_contains(output.items, "crashed with SIGSEGV");
     assert_contains(output.items, "launch_programs_test(");
-    assert_contains(output.items, "Loaded maps/start.map\nfamous last words\n");
+    assert_contains(output.items, "Loaded maps/arena.map\nfamous last words\n");
 }
 
 static void the_entity_reference_in_the_docs_is_current(void **state) {

@@ -278,7 +278,8 @@ static void every_parameter_has_one_setting_whose_range_holds_its_default(void *
             assert_true(settings[i].offset != settings[j].offset && !fw_name_equal(settings[i].name, settings[j].name));
         }
     }
-    assert_in_range(sizeof defaults - covered, 0, sizeof(float) - 1);
+    // The padding after the two first switches, and after the last.
+    assert_int_equal(sizeof defaults - covered, 2 + 3);
 }
 
 static void the_presets_set_only_known_settings_within_their_ranges(void **unused) {

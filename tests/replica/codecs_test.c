@@ -161,10 +161,11 @@ static void effects_and_events_read_back_exactly(void **state) {
 static void a_roster_name_arrives_as_one_printable_line(void **state) {
     (void)state;
     fw_buffer_of_bytes bytes = {0};
-    fw_roster_entry got, sent = {{{3, 4}, "Zo\xc3\xab\n\x1b[2J\t\xff", true}, true};
+    fw_roster_entry got, sent = {{{3, 4}, "Zo\xc3\xab\n\x1b[2J\t\xff", true, 2, -70000, 5, 120}, true};
     fw_write_roster_entry(&bytes, &sent);
     fw_reader message = after_kind(&bytes, FW_MESSAGE_ROSTER);
     assert_true(fw_read_roster_entry(&message, &got) && got.has_left && got.info.is_bot && got.info.entity.index == 3);
+    assert_true(got.info.team == 2 && got.info.score == -70000 && got.info.deaths == 5 && got.info.ping == 120);
     assert_string_equal(got.info.name, "Zo\xc3\xab ?[2J ?");
     memset(sent.info.name, 'x', sizeof sent.info.name);
     fw_write_roster_entry(&bytes, &sent);
