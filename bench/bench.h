@@ -25,6 +25,7 @@ int bench_props(const bench_arguments *arguments);
 int bench_load(const bench_arguments *arguments);
 int bench_bake(const bench_arguments *arguments);
 int bench_server(const bench_arguments *arguments);
+int bench_idle(const bench_arguments *arguments);
 int bench_frame(const bench_arguments *arguments);
 int bench_stream(const bench_arguments *arguments);
 int bench_match(const bench_arguments *arguments);

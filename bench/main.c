@@ -16,6 +16,7 @@ static const struct benchmark {
     {"load", "MAP", bench_load},
     {"bake", "MAP [THREADS]", bench_bake},
     {"server", "MAP CLIENTS SECONDS [--tickrate N] [--decoders N]", bench_server},
+    {"idle", "MAP", bench_idle},
 #ifdef BENCH_HAS_WINDOW
     {"frame", "MAP [X Y Z PITCH YAW] [--frames N] [--png FILE] [+CONVAR VALUE]...", bench_frame},
     {"stream", "[--speed N] [--seconds N] [--open] [--keep DIR] [+CONVAR VALUE]...", bench_stream},

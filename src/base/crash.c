@@ -23,7 +23,8 @@ static const struct {
 static char log_path[FW_OS_PATH_SIZE];
 // A stack overflow leaves no room for the handler on the thread's own stack.
 static char handler_stack[1 << 16];
-static volatile sig_atomic_t termination_asked;
+static volatile sig_atomic_t termination_asked; // The signal
+static void (*_Atomic last_act)(void);
 
 static bool put(int descriptor, const char *text) {
     return write(descriptor, text, strlen(text)) >= 0;
@@ -39,7 +40,15 @@ static void put_cause(int descriptor, int number) {
     backtrace_symbols_fd(frames, backtrace(frames, FRAME_LIMIT), descriptor);
 }
 
+static void do_last_act(void) {
+    void (*act)(void) = last_act;
+    if (act) {
+        act();
+    }
+}
+
 static void on_fatal_signal(int number) {
+    do_last_act();
     put_cause(STDERR_FILENO, number);
     int file = open(log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (file >= 0) {
@@ -55,8 +64,13 @@ static void on_fatal_signal(int number) {
 }
 
 static void on_termination_signal(int number) {
-    (void)number;
-    termination_asked = 1;
+    // A terminal that closes may send SIGHUP twice.
+    if (termination_asked == number && number != SIGHUP) {
+        do_last_act();
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+    termination_asked = number;
 }
 
 static void handle_once(int number, void (*handler)(int)) {
@@ -75,9 +89,13 @@ void fw_install_crash_handler(void) {
     for (size_t i = 0; i < FW_COUNT(fatal_signals); i++) {
         handle_once(fatal_signals[i].number, on_fatal_signal);
     }
-    handle_once(SIGINT, on_termination_signal);
-    handle_once(SIGTERM, on_termination_signal);
-    handle_once(SIGHUP, on_termination_signal);
+    struct sigaction polite = {.sa_handler = on_termination_signal, .sa_flags = SA_ONSTACK}, hangup;
+    sigaction(SIGINT, &polite, NULL);
+    sigaction(SIGTERM, &polite, NULL);
+    // Under nohup it stays ignored.
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) {
+        sigaction(SIGHUP, &polite, NULL);
+    }
     // A reader of standard output that goes away must not cost the player their config.
     signal(SIGPIPE, SIG_IGN);
     // A file that meets its size limit is a failed write, as on a full disk.
@@ -88,6 +106,10 @@ void fw_set_crash_log_folder(const char *folder) {
     fw_format(log_path, sizeof log_path, "%s/crash-%d.log", folder, (int)getpid());
 }
 
+void fw_set_last_act(void (*act)(void)) {
+    last_act = act;
+}
+
 bool fw_termination_asked(void) {
-    return termination_asked;
+    return termination_asked != 0;
 }

@@ -13,8 +13,8 @@ enum {
 
 static struct {
     pthread_mutex_t mutex;
-    fw_log_sink *sink;
-    void *user;
+    fw_log_sink *sink, *tap;
+    void *user, *tap_user;
 } output = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 
 static struct {
@@ -46,6 +46,9 @@ static void keep(fw_log_line *line, fw_log_level level, const char *text) {
 
 static void publish(fw_log_level level, const char *text) {
     keep(&lines.history[lines.count++ % FW_LOG_HISTORY], level, text);
+    if (output.tap) {
+        output.tap(level, text, output.tap_user);
+    }
     if (output.sink) {
         output.sink(level, text, output.user);
     } else {
@@ -101,6 +104,13 @@ void fw_log_set_sink(fw_log_sink *sink, void *user) {
     pthread_mutex_lock(&output.mutex);
     output.sink = sink;
     output.user = user;
+    pthread_mutex_unlock(&output.mutex);
+}
+
+void fw_log_set_tap(fw_log_sink *tap, void *user) {
+    pthread_mutex_lock(&output.mutex);
+    output.tap = tap;
+    output.tap_user = user;
     pthread_mutex_unlock(&output.mutex);
 }
 

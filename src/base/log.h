@@ -21,6 +21,8 @@ typedef void fw_log_sink(fw_log_level level, const char *line, void *user);
 
 // NULL restores the default, standard output.
 void fw_log_set_sink(fw_log_sink *sink, void *user);
+// A second taker of the lines that the sink gets. NULL for none.
+void fw_log_set_tap(fw_log_sink *tap, void *user);
 // From now on the calling thread's lines wait for fw_log_drain(), so that they never split a command's output.
 void fw_log_defer_this_thread(void);
 void fw_log_drain(void);

@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -271,25 +272,46 @@ static bool write_all(int descriptor, const uint8_t *data, size_t size) {
     return true;
 }
 
+// Writers take turns at one name, so that however many are killed, they leave one file, which the next takes over.
+static int open_temporary(const char *path) {
+    for (;;) {
+        int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
+        if (descriptor < 0) {
+            return descriptor;
+        }
+        struct stat held, named;
+        bool was_interrupted = flock(descriptor, LOCK_EX) != 0 && errno == EINTR;
+        if (!was_interrupted &&
+            (fstat(descriptor, &held) != 0 || (stat(path, &named) == 0 && named.st_ino == held.st_ino))) {
+            return descriptor;
+        }
+        close(descriptor); // The writer before has renamed it
+    }
+}
+
 bool fw_os_write_file(const char *path, const void *data, size_t size, fw_error *error) {
     char temporary[FW_OS_PATH_SIZE];
-    if (!fw_format(temporary, sizeof temporary, "%s.%d.tmp", path, (int)gettid())) {
+    if (!fw_format(temporary, sizeof temporary, "%s.tmp", path)) {
         return fw_fail(error, "%.100s...: the path is too long", path);
     }
     if (!make_parents(temporary, error)) {
         return false;
     }
-    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+    int descriptor = open_temporary(temporary);
     if (descriptor < 0) {
         return fail_with_errno(error, path, "write");
     }
-    bool written =
-        (write_all(descriptor, data, size) && fsync(descriptor) == 0) || fail_with_errno(error, path, "write");
-    close(descriptor);
+    struct stat old;
+    if (stat(path, &old) == 0) {
+        fchmod(descriptor, (old.st_mode & 0777) | S_IWUSR);
+    }
+    bool written = (ftruncate(descriptor, 0) == 0 && write_all(descriptor, data, size) && fsync(descriptor) == 0) ||
+                   fail_with_errno(error, path, "write");
     written = written && (rename(temporary, path) == 0 || fail_with_errno(error, path, "replace"));
     if (!written) {
         unlink(temporary);
     }
+    close(descriptor);
     return written;
 }
 

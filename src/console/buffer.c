@@ -361,6 +361,10 @@ bool fw_buffer_has_due_text(const fw_buffer *buffer) {
     return found;
 }
 
+bool fw_buffer_has_text(const fw_buffer *buffer) {
+    return buffer->blocks.count > 0;
+}
+
 void fw_buffer_run_newest(fw_buffer *buffer) {
     if (!buffer->running) {
         block **blocks = buffer->blocks.items;

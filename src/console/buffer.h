@@ -21,6 +21,7 @@ bool fw_buffer_queue(fw_buffer *buffer, const char *text);
 // Runs the blocks that are due. Those queued meanwhile are left for the next call.
 void fw_buffer_run(fw_buffer *buffer, bool counts_as_pass);
 bool fw_buffer_has_due_text(const fw_buffer *buffer);
+bool fw_buffer_has_text(const fw_buffer *buffer);
 // Moves the block that was queued last to the front, and runs only that.
 void fw_buffer_run_newest(fw_buffer *buffer);
 

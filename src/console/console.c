@@ -32,6 +32,9 @@ void fw_call_command(fw_console *console, const fw_symbol *command, const fw_wor
         fw_buffer_warn(console->buffer, "%s is a cheat: it needs sv_cheats 1", command->name);
         return;
     }
+    if (owner->note_command) {
+        owner->note_command(owner->user, command->name);
+    }
     fw_command_call call = {
         .console = console,
         .count = words->count,
@@ -63,12 +66,15 @@ static bool run_command(void *user, const char *text) {
     }
     const char *arguments = fw_after_first_word(text);
     fw_symbol *symbol = fw_find_usable_symbol(console, words.items[0]);
+    const fw_console_desc *owner = &console->desc;
     if (!symbol) {
-        fw_buffer_warn(console->buffer, "Unknown command \"%.128s\"", words.items[0]);
+        const char *config = fw_buffer_config(console->buffer);
+        if (!config || !owner->excuses_unknown || !owner->excuses_unknown(owner->user, config)) {
+            fw_buffer_warn(console->buffer, "Unknown command \"%.128s\"", words.items[0]);
+        }
         fw_keep_unused_setting(console, words.items[0], arguments);
         return true;
     }
-    const fw_console_desc *owner = &console->desc;
     if (symbol->flags & (FW_CVAR_NEEDS_MAP | FW_CVAR_PLAYER_COMMAND) && owner->is_connecting &&
         owner->is_connecting(owner->user)) {
         fw_buffer_wait(console->buffer, 1);
@@ -170,6 +176,10 @@ void fw_console_run(fw_console *console) {
 
 void fw_console_run_due(fw_console *console) {
     fw_buffer_run(console->buffer, false);
+}
+
+bool fw_console_has_text(const fw_console *console) {
+    return fw_buffer_has_text(console->buffer);
 }
 
 void fw_console_run_first(fw_console *console, const char *text) {

@@ -37,6 +37,10 @@ typedef struct fw_console_desc {
     void (*convar_changed)(void *user, const fw_convar *convar);
     // The front of a split console needs the whole of it: this must unite it and replay the journal.
     void (*end_split)(void *user);
+    // Before any command runs.
+    void (*note_command)(void *user, const char *name);
+    // Whether an unknown command in this config is passed over in silence.
+    bool (*excuses_unknown)(void *user, const char *config);
 } fw_console_desc;
 
 // It comes with its own commands (alias, exec, wait, find...) and the convars `sv_cheats` and `developer`.
@@ -72,6 +76,8 @@ bool fw_console_is_front(const fw_console *console);
 bool fw_console_has_journal(const fw_console *console);
 // Whether fw_console_run_due() would find anything to do.
 bool fw_console_has_due_text(const fw_console *console);
+// The same, counting what waits for a later pass.
+bool fw_console_has_text(const fw_console *console);
 
 // Takes a command or a convar away. A pointer to the convar stays good.
 void fw_console_remove(fw_console *console, const char *name);

@@ -25,7 +25,8 @@ static void show_here(fw_engine *engine, const char *line) {
     }
     // It belongs in this log even while a client's command runs.
     fw_log_diversion diversion = fw_log_divert((fw_log_diversion){0});
-    fw_print("%s", line);
+    // On a server the mark keeps a line that starts with a player's name from passing for any other.
+    fw_print("%s%s", engine->client ? "" : "[chat] ", line);
     fw_log_divert(diversion);
 }
 

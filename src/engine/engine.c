@@ -76,6 +76,8 @@ static void create_console(fw_engine *engine, fw_role role) {
         .forward = fw_forward_command,
         .convar_changed = fw_tell_convar_change,
         .end_split = fw_settle_server,
+        .note_command = fw_stir,
+        .excuses_unknown = fw_excuses_unknown_command,
     });
     fw_add_engine_commands(engine);
     fw_add_thread_convar(engine);
@@ -93,6 +95,7 @@ static void create_console(fw_engine *engine, fw_role role) {
     fw_start_network(engine);
     fw_start_remote(engine);
     fw_start_monitoring(engine);
+    fw_add_operation_convars(engine);
     if (engine->owner.add_commands) {
         engine->owner.add_commands(engine->owner.user, engine->console);
     }

@@ -32,7 +32,7 @@ static void take_input(fw_engine *engine, const fw_input *input) {
 }
 
 static int take_due_ticks(fw_engine *engine, double real_dt, bool one_tick) {
-    if (!engine->level || engine->paused) {
+    if (!engine->level || engine->paused || engine->hibernating) {
         engine->due_ticks = 0;
         return 0;
     }
@@ -119,7 +119,7 @@ static void run_server_ticks(fw_engine *engine, int ticks) {
     if (ticks == 0) {
         fw_poll_peers(engine);
     }
-    if (engine->paused) {
+    if (engine->paused || engine->hibernating) {
         fw_peers_flush(&network->peers, network->clock); // So that a first client can connect, which ends the pause
     }
     if (engine->world_was_edited) {
@@ -208,6 +208,7 @@ static void run_frame(fw_engine *engine, double real_dt, bool one_tick, const fw
     }
     fw_load_pending_map(engine);
     fw_reload_changed_files(engine);
+    fw_operate(engine);
     fw_serve_remote(engine);
 
     int ticks =

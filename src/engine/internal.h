@@ -105,6 +105,13 @@ void fw_start_operation(fw_engine *engine);
 void fw_stop_operation(fw_engine *engine);
 // Once a frame, after the console and any change of map.
 void fw_operate(fw_engine *engine);
+void fw_add_operation_convars(fw_engine *engine);
+bool fw_excuses_unknown_command(void *user, const char *config);
+
+// hibernation.c
+// Keeps an empty server ticking for a while, so that a command or, with NULL, a changed convar can take effect.
+void fw_stir(void *user, const char *command);
+void fw_note_port(fw_engine *engine, int descriptor);
 
 // reload.c
 void fw_reload_changed_files(fw_engine *engine);

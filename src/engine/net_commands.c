@@ -4,6 +4,10 @@
 #include "console/syntax.h"
 #include "engine/internal.h"
 
+enum {
+    QUOTED_NAME_SIZE = 2 * FW_PLAYER_NAME_SIZE + 2
+};
+
 // The arguments as typed, without quotes that stand around them all. Words would be cut at each colon and bracket.
 static void copy_unquoted(char *text, size_t size, const char *raw) {
     const char *closing = *raw == '"' ? strchr(raw + 1, '"') : NULL;
@@ -70,19 +74,31 @@ static bool say_as_console(const fw_engine_call *call) {
     return !is_server(call) || say_as(call, FW_NO_ENTITY, false);
 }
 
+// No name can close its own quotes, and so pass for further columns.
+static void quote_name(const char *name, char quoted[QUOTED_NAME_SIZE]) {
+    *quoted++ = '"';
+    for (; *name; name++) {
+        if (*name == '"' || *name == '\\') {
+            *quoted++ = '\\';
+        }
+        *quoted++ = *name;
+    }
+    memcpy(quoted, "\"", 2);
+}
+
 static void print_row(int user_id, const char *name, const char *state) {
-    char id[16] = "-", quoted[FW_PLAYER_NAME_SIZE + 2];
+    char id[16] = "-", quoted[QUOTED_NAME_SIZE];
     if (user_id) {
         fw_format(id, sizeof id, "%d", user_id);
     }
-    fw_format(quoted, sizeof quoted, "\"%s\"", name);
+    quote_name(name, quoted);
     fw_print("# %6s %-33s %9s %5s %5s %s", id, quoted, "-", "-", "-", state);
 }
 
 static void print_peer(const fw_peer *peer, double now, bool with_address) {
     fw_channel_stats stats = fw_channel_stats_of(peer->channel);
-    char quoted[FW_PLAYER_NAME_SIZE + 2], address[FW_ADDRESS_TEXT_SIZE] = "";
-    fw_format(quoted, sizeof quoted, "\"%s\"", peer->name);
+    char quoted[QUOTED_NAME_SIZE], address[FW_ADDRESS_TEXT_SIZE] = "";
+    quote_name(peer->name, quoted);
     if (with_address) {
         fw_address_print(fw_channel_peer(peer->channel), address);
     }

@@ -96,6 +96,9 @@ void fw_engine_set_port_opener(fw_engine *engine, fw_port_opener opener) {
 fw_port *fw_open_port(fw_engine *engine, const fw_address *local, fw_error *error) {
     const fw_port_opener *opener = &engine->network.opener;
     fw_port *port = opener->open ? opener->open(opener->user, local, error) : fw_udp_port_open(local, error);
+    if (port && !opener->open) {
+        fw_note_port(engine, fw_udp_port_descriptor(port));
+    }
     return port ? fw_link_model_open(port, fake_conditions(&engine->network), engine->load_generation) : NULL;
 }
 
@@ -154,6 +157,7 @@ void fw_leave_network(fw_engine *engine, const char *client_reason, const char *
 
 void fw_tell_convar_change(void *user, const fw_convar *convar) {
     fw_network *network = &((fw_engine *)user)->network;
+    fw_stir(user, NULL);
     if (network->session) {
         fw_session_tell_convar(network->session, convar);
     } else {

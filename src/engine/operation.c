@@ -1,34 +1,38 @@
 #include "engine/operation.h"
-#include "base/calendar.h"
-#include "engine/internal.h"
-
-void fw_engine_wake_on(fw_engine *engine, int descriptor, bool wakes) {
-    fw_operation *operation = engine->operation;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < operation->wakers.count; i++) {
-        operation->wakers.items[kept] = operation->wakers.items[i];
-        kept += operation->wakers.items[i] != descriptor;
-    }
-    operation->wakers.count = kept;
-    if (wakes) {
-        fw_array_push(&operation->wakers, FW_MEM_GENERAL, descriptor);
-    }
-}
-
-bool fw_engine_is_banned(const fw_engine *engine, const fw_address *address) {
-    fw_ban ban;
-    return fw_find_ban(engine->operation->bans, FW_BAN_LISTS, address, (int64_t)fw_calendar_time(), &ban);
-}
 
 void fw_start_operation(fw_engine *engine) {
     engine->operation = FW_NEW(FW_MEM_GENERAL, fw_operation);
+    engine->operation->port_descriptor = -1;
+}
+
+void fw_add_operation_convars(fw_engine *engine) {
+    fw_add_hibernation_convars(engine);
+    fw_add_log_convars(engine);
+}
+
+void fw_operate(fw_engine *engine) {
+    fw_acceptor *acceptor = engine->network.peers.acceptor;
+    // The remote console needs them even with no map.
+    if (acceptor || (!engine->client && engine->owner.may_listen)) {
+        fw_load_bans(engine);
+    }
+    if (acceptor) {
+        fw_acceptor_set_ban_check(acceptor, fw_check_ban, engine);
+    }
+    fw_tend_bans(engine);
 }
 
 void fw_stop_operation(fw_engine *engine) {
-    fw_array_free(&engine->operation->wakers);
-    fw_free(engine->operation);
+    fw_operation *operation = engine->operation;
+    fw_close_bans(&operation->bans);
+    fw_log_file_close(operation->log_file);
+    fw_array_free(&operation->wakers);
+    fw_free(operation);
 }
 
-bool fw_engine_is_hibernating(const fw_engine *engine) {
-    return engine->hibernating;
+bool fw_excuses_unknown_command(void *user, const char *config) {
+    fw_engine *engine = user;
+    // Only a client writes config.cfg, so a folder that has one is a client's.
+    return !engine->client && (fw_name_equal(config, "cfg/config.cfg") || fw_name_equal(config, "cfg/autoexec.cfg")) &&
+           fw_vfs_exists(engine->vfs, "cfg/config.cfg");
 }

@@ -4,9 +4,9 @@
 #include "formats/level_file.h"
 
 static const fw_engine_command *const command_tables[] = {
-    fw_general_commands, fw_player_commands,  fw_entity_commands,     fw_lua_commands,
-    fw_net_commands,     fw_lan_commands, fw_rcon_commands,     fw_physics_commands,    fw_demo_commands,
-    fw_sound_commands,   fw_profile_commands, fw_monitoring_commands, fw_plugin_commands};
+    fw_general_commands, fw_player_commands,     fw_entity_commands,  fw_lua_commands,  fw_net_commands,
+    fw_lan_commands,     fw_rcon_commands,       fw_physics_commands, fw_demo_commands, fw_sound_commands,
+    fw_profile_commands, fw_monitoring_commands, fw_plugin_commands,  fw_ban_commands,  fw_log_commands};
 
 static const fw_engine_command *find_command(const char *name) {
     for (size_t i = 0; i < FW_COUNT(command_tables); i++) {

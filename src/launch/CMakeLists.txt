@@ -1,4 +1,8 @@
 flywheel_layer(launch USES engine)
+# Only its header: the library is loaded when there is a terminal.
+pkg_check_modules(EDIT REQUIRED libedit)
+find_library(EDIT_FILE edit HINTS ${EDIT_LIBRARY_DIRS} REQUIRED)
+target_include_directories(flywheel_launch SYSTEM PRIVATE ${EDIT_INCLUDEDIR})
 
 # A game links flywheel::client or flywheel::server. Each gives it the public headers alone, and its own fw_launch().
 function(flywheel_front name)

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/crash.h"
+#include "base/tty.h"
 #include "launch/front.h"
 #include "launch/loops.h"
 #include "launch/new_game.h"
@@ -20,6 +21,8 @@ typedef struct launcher {
     fw_console *console;
     fw_binds *binds;
     fw_host *host;
+    const char *user_folder;
+    fw_terminal *terminal;
 } launcher;
 
 static void add_commands(void *user, fw_console *console) {
@@ -91,15 +94,16 @@ static bool default_user_folder(const char *project_name, bool dedicated, char p
     return home && fw_format(path, FW_OS_PATH_SIZE, "%s/.local/share/%s", home, name);
 }
 
-static bool run_frames(const launcher *self, fw_engine *engine, int64_t headless_frames, const char *title) {
+static bool run_frames(launcher *self, fw_engine *engine, int64_t headless_frames, const char *title) {
     fw_error error;
     if (headless_frames >= 0) {
         fw_run_headless(engine, headless_frames);
     } else if (!self->front) {
-        fw_run_in_real_time(engine);
+        fw_run_in_real_time(engine, self->terminal);
     } else if (!self->front->has_display()) {
         fw_warn("There is no display, so this runs headless. Type commands here; `quit` ends it.");
-        fw_run_in_real_time(engine);
+        self->terminal = fw_terminal_start(self->user_folder);
+        fw_run_in_real_time(engine, self->terminal);
     } else if (!self->front->run(self->host, engine, title, &error)) {
         fw_log(FW_LOG_ERROR, "%s", error.message);
         return false;
@@ -126,7 +130,10 @@ static int run_engine(const fw_game *game, const fw_front *front, const fw_argum
     fw_string settings = {0};
     fw_string_format(&settings, "%s\n%s", front ? "execifexists config_default.cfg" : "", project->settings);
 
-    launcher self = {.front = front};
+    launcher self = {.front = front, .user_folder = user_folder};
+    if (!front && arguments->headless_frames < 0) {
+        self.terminal = fw_terminal_start(user_folder);
+    }
     fw_engine_desc desc = {
         .game = game,
         .role = front ? FW_ROLE_LISTEN : FW_ROLE_DEDICATED,
@@ -153,6 +160,7 @@ static int run_engine(const fw_game *game, const fw_front *front, const fw_argum
     if (self.binds) {
         fw_binds_destroy(self.binds);
     }
+    fw_terminal_stop(self.terminal);
     fw_array_free(&settings);
     return succeeded ? EXIT_DONE : EXIT_FAILED;
 }
@@ -195,6 +203,7 @@ static int run_project(const fw_game *game, const fw_front *front, const fw_argu
 }
 
 int fw_launch_with_front(const fw_game *game, const fw_launch_options *options, const fw_front *front) {
+    fw_fill_standard_descriptors();
     fw_install_crash_handler();
     const char *program = options->argc > 0 ? options->argv[0] : "flywheel";
     fw_arguments arguments;

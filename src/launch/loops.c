@@ -1,6 +1,7 @@
 #include "launch/loops.h"
 
 #include "base/crash.h"
+#include "base/waiting.h"
 
 static bool goes_on(const fw_engine *engine) {
     return !fw_engine_wants_quit(engine) && !fw_termination_asked();
@@ -36,46 +37,20 @@ void fw_run_headless(fw_engine *engine, int64_t frames) {
     }
 }
 
-typedef struct terminal {
-    char line[FW_CONSOLE_COMMAND_SIZE];
-    size_t length;
-    bool ended;
-} terminal;
-
-static void end_line(terminal *input, fw_console *console) {
-    if (input->length >= sizeof input->line) {
-        fw_warn("a line of over %zu bytes is dropped", sizeof input->line - 1);
-    } else if (input->length > 0) {
-        input->line[input->length] = 0;
-        bool has_byte_order_mark = strncmp(input->line, "\xef\xbb\xbf", 3) == 0;
-        fw_console_queue(console, input->line + (has_byte_order_mark ? 3 : 0));
-    }
-    input->length = 0;
-}
-
-static void read_commands(terminal *input, fw_console *console) {
-    char bytes[4096];
-    int count = input->ended ? 0 : fw_os_read_input(bytes, sizeof bytes);
-    for (int i = 0; i < count; i++) {
-        if (bytes[i] == '\n') {
-            end_line(input, console);
-        } else if (input->length < sizeof input->line) {
-            input->line[input->length++] = bytes[i];
-        }
-    }
-    if (count < 0) {
-        input->ended = true;
-        end_line(input, console);
-    }
-}
-
-void fw_run_in_real_time(fw_engine *engine) {
-    terminal input = {0};
+void fw_run_in_real_time(fw_engine *engine, fw_terminal *terminal) {
+    fw_ask_for_exact_sleep();
     double due = fw_os_time();
     double length = 0;
     do {
-        read_commands(&input, fw_engine_console(engine));
+        if (terminal) {
+            fw_terminal_serve(terminal, engine);
+        }
         fw_engine_frame(engine, length, NULL);
-        length = wait_for_tick(engine, &due);
+        if (goes_on(engine) && fw_engine_hibernate(engine)) {
+            length = fw_os_time() - due;
+            due += length;
+        } else {
+            length = wait_for_tick(engine, &due);
+        }
     } while (goes_on(engine));
 }

@@ -49,6 +49,8 @@ struct fw_acceptor {
     fw_net_handler handler;
     fw_query_taker query_taker;
     bool was_queried; // In this poll
+    fw_ban_check *check_ban;
+    void *ban_user;
 
     bool has_password;
     fw_key psk, cookie_key;
@@ -151,11 +153,25 @@ static attempt *start_attempt(fw_acceptor *acceptor, double now, const fw_datagr
     return place;
 }
 
+static bool turn_away_if_banned(fw_acceptor *acceptor, double now, const fw_datagram *offer) {
+    fw_ban_notice notice = {0};
+    if (!acceptor->check_ban || !acceptor->check_ban(acceptor->ban_user, &offer->peer, &notice)) {
+        return false;
+    }
+    fw_datagram *reply = begin_reply(acceptor, now, offer, FW_BAN);
+    fw_put_u32(reply, notice.minutes);
+    fw_put_bytes(reply, notice.reason, FW_BAN_NOTICE_TEXT);
+    return true;
+}
+
 static void take_offer(fw_acceptor *acceptor, double now, const fw_datagram *offer, fw_reader body) {
     uint32_t time = fw_read_u32(&body);
     uint8_t mac[FW_TAG_SIZE];
     sign_cookie(acceptor, offer, time, mac);
     if (crypto_verify_16(mac, body.data + body.position) != 0 || cookie_time(acceptor, now) - time > COOKIE_SECONDS) {
+        return;
+    }
+    if (turn_away_if_banned(acceptor, now, offer)) {
         return;
     }
     attempt *known = NULL;
@@ -287,6 +303,11 @@ bool fw_acceptor_set_password(fw_acceptor *acceptor, const char *password, fw_er
     }
     acceptor->has_password = password && *password;
     return true;
+}
+
+void fw_acceptor_set_ban_check(fw_acceptor *acceptor, fw_ban_check *check, void *user) {
+    acceptor->check_ban = check;
+    acceptor->ban_user = user;
 }
 
 void fw_acceptor_set_max_connections(fw_acceptor *acceptor, int count) {

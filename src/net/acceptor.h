@@ -1,6 +1,7 @@
 // A server's end of the transport. Each tick: poll, send on the channels, flush. One thread at a time may use it.
 #pragma once
 
+#include "net/ban_notice.h"
 #include "net/channel.h"
 #include "net/port.h"
 
@@ -33,6 +34,8 @@ void fw_acceptor_free(fw_acceptor *acceptor, double now, const char *reason);
 // Neither affects those who are connected.
 bool fw_acceptor_set_password(fw_acceptor *acceptor, const char *password, fw_error *error);
 void fw_acceptor_set_max_connections(fw_acceptor *acceptor, int count);
+// It is asked once a client has proven its address, before any key is exchanged.
+void fw_acceptor_set_ban_check(fw_acceptor *acceptor, fw_ban_check *check, void *user);
 
 // Whether a client has said hello in the last few seconds.
 bool fw_acceptor_is_greeting(const fw_acceptor *acceptor, double now);

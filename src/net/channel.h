@@ -24,6 +24,7 @@ typedef enum fw_end_cause {
     FW_END_VERSION,
     FW_END_PASSWORD,
     FW_END_FULL,
+    FW_END_BANNED,
 } fw_end_cause;
 
 typedef struct fw_ending {

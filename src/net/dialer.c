@@ -127,6 +127,14 @@ static void take_refusal(fw_dialer *dialer, fw_reader body) {
     }
 }
 
+static void take_ban(fw_dialer *dialer, fw_reader body) {
+    fw_ban_notice notice = {.minutes = fw_read_u32(&body)};
+    memcpy(notice.reason, body.data + body.position, FW_BAN_NOTICE_TEXT);
+    char text[FW_REASON_SIZE];
+    fw_describe_ban(&notice, text, sizeof text);
+    give_up(dialer, FW_END_BANNED, text);
+}
+
 static void take_datagram(void *user, double now, const fw_datagram *datagram) {
     fw_dialer *dialer = user;
     if (dialer->has_given_up || !fw_address_equal(&datagram->peer, &dialer->request.peer)) {
@@ -147,6 +155,8 @@ static void take_datagram(void *user, double now, const fw_datagram *datagram) {
         take_answer(dialer, now, body);
     } else if (kind == FW_REFUSAL) {
         take_refusal(dialer, body);
+    } else if (kind == FW_BAN && asked == FW_OFFER) {
+        take_ban(dialer, body);
     }
 }
 

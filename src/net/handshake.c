@@ -15,6 +15,7 @@ int fw_handshake_open(const fw_datagram *datagram, fw_reader *body) {
     static const uint8_t sizes[] = {
         [FW_HELLO] = FW_HELLO_SIZE,   [FW_CHALLENGE] = FW_CHALLENGE_SIZE, [FW_OFFER] = FW_OFFER_SIZE,
         [FW_ANSWER] = FW_ANSWER_SIZE, [FW_PROOF] = FW_PROOF_SIZE,         [FW_REFUSAL] = FW_REFUSAL_SIZE,
+        [FW_BAN] = FW_BAN_SIZE,
     };
     *body = fw_reader_of(datagram->data, datagram->size);
     uint8_t kind = fw_read_u8(body);

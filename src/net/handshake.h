@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bytes.h"
+#include "net/ban_notice.h"
 #include "net/noise.h"
 #include "net/port.h"
 
@@ -15,6 +16,7 @@ typedef enum fw_handshake_kind {
     FW_ANSWER,
     FW_PROOF,
     FW_REFUSAL,
+    FW_BAN,
 } fw_handshake_kind;
 
 typedef enum fw_refusal {
@@ -36,9 +38,10 @@ enum {
     FW_ANSWER_SIZE = FW_HANDSHAKE_HEADER_SIZE + 2 + FW_NOISE_OPENING_SIZE,
     FW_PROOF_SIZE = FW_HANDSHAKE_HEADER_SIZE + 2 + FW_NOISE_FINAL_SIZE,
     FW_REFUSAL_SIZE = FW_HANDSHAKE_HEADER_SIZE + 1 + 4,
+    FW_BAN_SIZE = FW_HANDSHAKE_HEADER_SIZE + 4 + FW_BAN_NOTICE_TEXT,
 };
 _Static_assert(FW_CHALLENGE_SIZE <= FW_HELLO_SIZE && FW_ANSWER_SIZE <= FW_OFFER_SIZE &&
-                   FW_REFUSAL_SIZE <= FW_HELLO_SIZE && FW_REFUSAL_SIZE <= FW_PROOF_SIZE,
+                   FW_REFUSAL_SIZE <= FW_HELLO_SIZE && FW_REFUSAL_SIZE <= FW_PROOF_SIZE && FW_BAN_SIZE <= FW_OFFER_SIZE,
                "no reply may be longer than its request");
 
 // The datagram's kind, or 0 unless it has that kind's size. Its token is at data + 1, and `body` is what follows.

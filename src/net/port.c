@@ -44,6 +44,10 @@ fw_port *fw_broadcast_port_open(const fw_address *local, fw_error *error) {
     return port;
 }
 
+int fw_udp_port_descriptor(const fw_port *port) {
+    return ((const udp_port *)port)->udp.descriptor;
+}
+
 void fw_port_drain(fw_port *port, double now, void (*visit)(void *user, double now, const fw_datagram *datagram),
                    void *user) {
     fw_datagram datagrams[FW_DATAGRAM_BATCH];

@@ -18,6 +18,8 @@ struct fw_port {
 fw_port *fw_udp_port_open(const fw_address *local, fw_error *error);
 // The same, and it may send to broadcast addresses.
 fw_port *fw_broadcast_port_open(const fw_address *local, fw_error *error);
+// Only of a port that came from those.
+int fw_udp_port_descriptor(const fw_port *port);
 
 // Hands each waiting datagram to `visit`, but returns after 8192, so that a flood cannot hold up the tick for ever.
 void fw_port_drain(fw_port *port, double now, void (*visit)(void *user, double now, const fw_datagram *datagram),

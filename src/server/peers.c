@@ -261,6 +261,7 @@ static void join(fw_peers *peers, fw_peer *peer) {
         }
     } else if (is_new) {
         char line[FW_SESSION_TEXT_SIZE];
+        fw_print("Client %d is named %s", peer->user_id, peer->name);
         fw_format(line, sizeof line, "%s joined the game", peer->name);
         peers->announce(peers->user, line);
     }
