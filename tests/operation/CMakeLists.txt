@@ -1,0 +1,3 @@
+flywheel_tests(test_play)
+add_dependencies(operation_process_test flywheel-server)
+add_dependencies(operation_terminal_test flywheel-server)
