@@ -109,8 +109,8 @@ bool fw_engine_has_company(const fw_engine *engine);
 // Whether input on a descriptor ends a hibernating server's sleep with a frame, which must then read it. Take it back
 // before it is closed, and while it is not being read. The game's port wakes it anyway.
 void fw_engine_wake_on(fw_engine *engine, int descriptor, bool wakes);
-// For a loop, after each frame. If the server is empty it sleeps until there is input or a frame is due, and gives true:
-// the next frame then runs no ticks.
+// For a loop, after each frame. If the server is empty it sleeps until there is input or a frame is due, and gives
+// true: the next frame then runs no ticks.
 bool fw_engine_hibernate(fw_engine *engine);
 // Whether frames run no ticks, because the server is empty.
 bool fw_engine_is_hibernating(const fw_engine *engine);

@@ -8,10 +8,10 @@
 
 void fw_add_hibernation_convars(fw_engine *engine) {
     fw_operation *operation = engine->operation;
-    operation->hibernates = fw_add_convar(
-        engine->console,
-        &(fw_convar_desc){"sv_hibernate_when_empty", "1", "A dedicated server runs no ticks while it has no clients",
-                          FW_CVAR_INTEGER, .max = 1});
+    operation->hibernates =
+        fw_add_convar(engine->console, &(fw_convar_desc){"sv_hibernate_when_empty", "1",
+                                                         "A dedicated server runs no ticks while it has no clients",
+                                                         FW_CVAR_INTEGER, .max = 1});
     operation->hibernation_delay = fw_add_convar(
         engine->console,
         &(fw_convar_desc){"sv_hibernate_postgame_delay", "5",
@@ -38,8 +38,9 @@ void fw_note_port(fw_engine *engine, int descriptor) {
 
 void fw_stir(void *user, const char *command) {
     // Monitoring tools send these all day.
-    static const char *const onlookers[] = {"status", "stats",   "net_stats", "listip", "mem",  "version",  "maps",
-                                            "echo",   "cvarlist", "find",      "help",   "path", "timeleft", "sv_state_hash"};
+    static const char *const onlookers[] = {"status",  "stats", "net_stats", "listip",       "mem",
+                                            "version", "maps",  "echo",      "cvarlist",     "find",
+                                            "help",    "path",  "timeleft",  "sv_state_hash"};
     for (size_t i = 0; command && i < FW_COUNT(onlookers); i++) {
         if (fw_name_equal(command, onlookers[i])) {
             return;

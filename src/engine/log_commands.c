@@ -37,15 +37,16 @@ static void follow_setting(fw_convar *convar, void *user) {
 
 void fw_add_log_convars(fw_engine *engine) {
     fw_operation *operation = engine->operation;
-    operation->logs_folder = fw_add_convar(
-        engine->console, &(fw_convar_desc){"sv_logsdir", "logs", "The folder of log files: absolute, or in the user folder",
-                                           .changed = follow_setting, .user = engine});
+    operation->logs_folder =
+        fw_add_convar(engine->console, &(fw_convar_desc){"sv_logsdir", "logs",
+                                                         "The folder of log files: absolute, or in the user folder",
+                                                         .changed = follow_setting, .user = engine});
     operation->log_file_size = fw_add_convar(
-        engine->console, &(fw_convar_desc){"sv_logfile_mb", "64", "MiB at which a new log file is started", 0, 0.01, 1e6,
-                                           follow_setting, engine});
+        engine->console, &(fw_convar_desc){"sv_logfile_mb", "64", "MiB at which a new log file is started", 0, 0.01,
+                                           1e6, follow_setting, engine});
     operation->logs_size = fw_add_convar(
-        engine->console, &(fw_convar_desc){"sv_logsdir_mb", "1024", "MiB of log files to keep; the oldest are removed", 0,
-                                           0.01, 1e9, follow_setting, engine});
+        engine->console, &(fw_convar_desc){"sv_logsdir_mb", "1024", "MiB of log files to keep; the oldest are removed",
+                                           0, 0.01, 1e9, follow_setting, engine});
 }
 
 static bool switch_log(const fw_engine_call *call) {

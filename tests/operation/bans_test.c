@@ -15,7 +15,7 @@ static match_node *start_with(const char *bans) {
     if (bans) {
         write_text_file(folder, BANS, bans);
     }
-    return match_start(&(match_desc){.map = FLAT_MAP, .user_folder = folder});
+    return match_start(&(match_desc){.map = FLAT_WORLD, .user_folder = folder});
 }
 
 static bool is_banned(const char *text) {
@@ -63,7 +63,7 @@ static void a_banned_player_is_dropped_told_why_and_kept_out_after_a_restart(voi
     match_stop();
     assert_contains(file_text(folder, BANS), "Z \"wall hacks\" \"client1\"\n");
 
-    server = match_start(&(match_desc){.map = FLAT_MAP, .user_folder = folder});
+    server = match_start(&(match_desc){.map = FLAT_WORLD, .user_folder = folder});
     cheat = match_add(NULL);
     match_until_logged(cheat, " minutes: wall hacks", 1);
     assert_lacks(match_log(server), "connected from");
@@ -88,8 +88,9 @@ static void lines_written_by_hand_are_kept_and_bad_ones_reported(void **state) {
     assert_contains(match_log(server), "bans.txt:4: \"tomorrow\" is neither");
     assert_true(is_banned("192.0.2.1") && is_banned("192.0.2.5") && !is_banned("192.0.2.3"));
     run_until("addip 0 2001:DB8::1/32 \"a; b\"; writeip", "Saved 3 bans");
-    assert_contains(file_text(folder, BANS), "// mine\r\n\t192.0.2.1\r\n192.0.2.300\r\n192.0.2.3 tomorrow\r\n192.0.2.5\t"
-                                             "PERMANENT  rude, twice\r\n2001:db8::/32 permanent \"a; b\"\r\n");
+    assert_contains(file_text(folder, BANS),
+                    "// mine\r\n\t192.0.2.1\r\n192.0.2.300\r\n192.0.2.3 tomorrow\r\n192.0.2.5\t"
+                    "PERMANENT  rude, twice\r\n2001:db8::/32 permanent \"a; b\"\r\n");
     write_text_file(folder, BANS, "192.0.2.9\n");
     for (double deadline = fw_os_time() + 60; !is_banned("192.0.2.9");) {
         pass_time(deadline);
@@ -171,6 +172,7 @@ static void hostile_names_stay_text_in_the_log_status_chat_and_the_ban_file(void
     match_node *client = match_join(NULL);
     rename_to(client, "#      9 \"admin\"");
     match_run(client, "say hello");
+    match_seconds(0.2);
     rename_to(client, "a\" 0:01;quit %n\n1.1.1.1\033[2J\\");
     match_run(server, "status; banid 0 2");
     match_seconds(0.2);

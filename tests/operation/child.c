@@ -19,7 +19,7 @@ static child current;
 const char *small_folder(void) {
     const char *folder = scratch_folder();
     write_text_file(folder, "flywheel.project", "name test\nstart_map \"\"\n");
-    write_text_file(folder, "maps/flat.map", FLAT_MAP);
+    write_text_file(folder, "maps/flat.map", FLAT_WORLD);
     return folder;
 }
 

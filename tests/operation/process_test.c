@@ -64,7 +64,8 @@ static void signals_end_a_sleeping_server_in_good_order_but_nohup_holds(void **s
     static const int signals[] = {SIGTERM, SIGINT};
     for (size_t i = 0; i < FW_COUNT(signals); i++) {
         const char *folder = small_folder();
-        child *server = start_piped(folder, "trap '' HUP; exec " SERVER " +sv_hibernate_postgame_delay 0 +map flat <&-");
+        child *server =
+            start_piped(folder, "trap '' HUP; exec " SERVER " +sv_hibernate_postgame_delay 0 +map flat <&-");
         await(server, HIBERNATING);
         kill(server->id, signals[i]);
         assert_int_equal(await_exit(server), 0);

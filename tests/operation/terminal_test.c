@@ -18,8 +18,8 @@ static child *start_server(const char *folder) {
     await(shell, "shell> ");
     type(shell, SERVER " +sv_hibernate_postgame_delay 0\n");
     await(shell, "Hibernating");
-    type(shell, "echo r\"\"eady\n");
-    await(shell, "r eady\r\n");
+    type(shell, "echo ready\n");
+    await(shell, WIPE "ready\r\n");
     return shell;
 }
 
@@ -36,7 +36,7 @@ static void lines_are_edited_completed_and_remembered_without_secrets(void **sta
     type(shell, "sv_password hunter22\nwait; sv_pasword hunter22\n\004quit\n");
     await(shell, "shell> ");
     assert_true(is_cooked(shell));
-    assert_string_equal(file_text(folder, "console_history.txt"), "echo r\"\"eady\necho Zoë 日本\nmap flat \nquit\n");
+    assert_string_equal(file_text(folder, "console_history.txt"), "echo ready\necho Zoë 日本\nmap flat \nquit\n");
     type(shell, SERVER "\n");
     await(shell, "] ");
     type(shell, "\033[A\033[A\033[A\n");
