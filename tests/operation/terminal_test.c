@@ -13,13 +13,20 @@ static bool is_cooked(const child *shell) {
     return (modes.c_lflag & (ICANON | ECHO)) == (ICANON | ECHO);
 }
 
+// After the end of the line that was typed.
+static void await_answer(child *shell, const char *text) {
+    await(shell, "\n");
+    await(shell, text);
+}
+
 static child *start_server(const char *folder) {
     child *shell = start_on_terminal(folder);
     await(shell, "shell> ");
     type(shell, SERVER " +sv_hibernate_postgame_delay 0\n");
-    await(shell, "Hibernating");
+    await(shell, "client connects\r\n");
     type(shell, "echo ready\n");
-    await(shell, WIPE "ready\r\n");
+    await_answer(shell, "ready\r\n");
+    await(shell, "] ");
     return shell;
 }
 
@@ -28,7 +35,7 @@ static void lines_are_edited_completed_and_remembered_without_secrets(void **sta
     const char *folder = small_folder();
     child *shell = start_server(folder);
     type(shell, "cho Zoë 日本語\177\001e\n");
-    await(shell, WIPE "Zoë 日本\r\n");
+    await_answer(shell, "Zoë 日本\r\n");
     type(shell, "sv_hib\t\t");
     await(shell, "sv_hibernate_postgame_delay  sv_hibernate_when_empty\r\n] sv_hibernate_");
     type(shell, "\025map fl\t\n");
@@ -40,7 +47,7 @@ static void lines_are_edited_completed_and_remembered_without_secrets(void **sta
     type(shell, SERVER "\n");
     await(shell, "] ");
     type(shell, "\033[A\033[A\033[A\n");
-    await(shell, WIPE "Zoë 日本\r\n");
+    await_answer(shell, "Zoë 日本\r\n");
     end_child(NULL);
 }
 
@@ -53,7 +60,7 @@ static void log_lines_go_above_a_half_typed_line(void **state) {
     type(shell, line);
     await(shell, "7\033[1A" WIPE "tick\r\n] echo 000");
     type(shell, "8\n");
-    await(shell, "000078\r\n");
+    await(shell, "000078\r\n] ");
     end_child(NULL);
 }
 
@@ -74,7 +81,7 @@ static void the_terminal_is_given_back_on_a_stop_and_left_alone_from_the_backgro
     await(shell, "] echo half");
     assert_false(is_cooked(shell));
     type(shell, "way\n");
-    await(shell, WIPE "halfway\r\n");
+    await_answer(shell, "halfway\r\n");
     type(shell, "\003");
     await(shell, "shell> ");
     assert_true(is_cooked(shell));
