@@ -10,7 +10,7 @@ Point = tuple[float, float, float]
 Vertex = tuple[Point, Point, tuple[float, float]]  # Place, normal, texture coordinates
 Polygon = list[Vertex]  # Anticlockwise from outside
 
-ORANGE, BLUE, RED, GREEN = (222, 140, 58), (74, 122, 190), (196, 72, 62), (96, 164, 92)
+ORANGE, BLUE, RED, TEAL = (222, 140, 58), (74, 122, 190), (196, 72, 62), (40, 200, 190)
 LIGHT, DARK = (214, 214, 208), (66, 68, 74)
 
 
@@ -90,7 +90,7 @@ def paint_door(x: int, y: int) -> Color:
     if from_edge(x, y) < 2:
         return DARK
     inset = min(x - 12, 51 - x, max(min(y - 7, 28 - y), min(y - 35, 56 - y)))
-    return GREEN if inset < 0 else shade(GREEN, 0.6 if inset == 0 else 0.85)
+    return LIGHT if inset < 0 else DARK if inset == 0 else shade(TEAL, 0.85)
 
 
 def save(name: str, parts: dict[str, list[Polygon]], paint: Painter) -> None:
