@@ -3,7 +3,7 @@
 
 int main(int argc, char **argv) {
     fw_game game = arena_create();
-    int status = fw_launch(&game, &(fw_launch_options){.argc = argc, .argv = argv});
+    int status = fw_launch(&game, &(fw_launch_options){.argc = argc, .argv = argv, .offers_new_game = true});
     arena_destroy(&game);
     return status;
 }

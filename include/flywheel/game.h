@@ -94,6 +94,7 @@ typedef struct fw_launch_options {
     int argc;
     char **argv;
     const char *project_file; ///< NULL: the first flywheel.project that is found
+    bool offers_new_game;     ///< It takes `--new-game`, as Flywheel's own programs do
 } fw_launch_options;
 
 /// Runs the game as a whole program and gives its exit status: in a window or headless when linked with

@@ -9,16 +9,23 @@
     "  --user-dir DIR    where configs, screenshots and crash logs are written\n"                                      \
     "  --headless N      run N ticks with no devices, as fast as possible when alone, then exit\n"                     \
     "  -maxplayers N     places for players, 1 to 512\n"                                                               \
-    "  --export-editor-config DIR    write the files that TrenchBroom and Hammer need, and exit\n"                     \
-    "  --new-game DIR    write a small game to start your own from, and exit\n"                                        \
-    "  --help, --version\n"                                                                                            \
-    "  +command args     a console command, such as +map start, +forward or +-forward"
+    "  --export-editor-config DIR    write the files that TrenchBroom and Hammer need, and exit\n"
 
-const char *fw_usage(bool dedicated) {
+static const char *first_options(bool dedicated) {
     return dedicated ? "options:\n"
                        "  --bind ADDRESS    the address to serve on\n"
                        "  --port N          the UDP port to serve on; 0 picks a free one\n" COMMON_OPTIONS
                      : "options:\n" COMMON_OPTIONS;
+}
+
+void fw_write_usage(const char *program, bool dedicated, bool offers_new_game, fw_string *usage) {
+    fw_string_format(usage,
+                     "usage: %s [OPTION]... [+command args]...\n%s%s"
+                     "  --help, --version\n"
+                     "  +command args     a console command, such as +map start, +forward or +-forward",
+                     program, first_options(dedicated),
+                     offers_new_game ? "  --new-game DIR    write a small game to start your own from, and exit\n"
+                                     : "");
 }
 
 static bool read_whole(const char *option, const char *text, double low, double high, int64_t *value, fw_error *error) {

@@ -18,4 +18,4 @@ typedef struct fw_arguments {
 // Keeps pointers into `argv`. Free the result after a failure too.
 bool fw_parse_arguments(int argc, char *const *argv, bool dedicated, fw_arguments *arguments, fw_error *error);
 void fw_arguments_free(fw_arguments *arguments);
-const char *fw_usage(bool dedicated);
+void fw_write_usage(const char *program, bool dedicated, bool offers_new_game, fw_string *usage);

@@ -209,12 +209,15 @@ int fw_launch_with_front(const fw_game *game, const fw_launch_options *options, 
     fw_arguments arguments;
     fw_error error;
     int status = EXIT_DONE;
-    if (!fw_parse_arguments(options->argc, options->argv, !front, &arguments, &error)) {
+    fw_string usage = {0};
+    fw_write_usage(program, !front, options->offers_new_game, &usage);
+    if (!fw_parse_arguments(options->argc, options->argv, !front, &arguments, &error) ||
+        (arguments.new_game_folder && !options->offers_new_game && !fw_fail(&error, "unknown argument '--new-game'"))) {
         fw_make_printable(error.message);
-        fprintf(stderr, "%s\nusage: %s [OPTION]... [+command args]...\n%s\n", error.message, program, fw_usage(!front));
+        fprintf(stderr, "%s\n%s\n", error.message, usage.items);
         status = EXIT_WRONG_ARGUMENT;
     } else if (arguments.wants_help) {
-        fw_print("usage: %s [OPTION]... [+command args]...\n%s", program, fw_usage(!front));
+        fw_print("%s", usage.items);
     } else if (arguments.wants_version) {
         fw_print("Flywheel %s", FW_VERSION);
     } else if (arguments.new_game_folder) {
@@ -223,5 +226,6 @@ int fw_launch_with_front(const fw_game *game, const fw_launch_options *options, 
         status = run_project(game, front, &arguments, options->project_file);
     }
     fw_arguments_free(&arguments);
+    fw_array_free(&usage);
     return status;
 }
