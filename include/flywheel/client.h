@@ -74,7 +74,7 @@ typedef struct fw_client_hooks {
 
 /// The hooks' `user`.
 void *fw_client_user(const fw_client *client);
-/// NULL if there is none.
+/// NULL, and a warning the first time, if there is none.
 const fw_convar *fw_client_convar(const fw_client *client, const char *name);
 /// The local player, as predicted. NULL before the first snapshot, and while poses are not valid.
 const fw_player *fw_client_player(const fw_client *client);

@@ -41,7 +41,7 @@ typedef struct fw_convar_desc {
 /// Copies the description. The convar lives as long as the console. A taken or malformed name logs an error and gives
 /// NULL.
 fw_convar *fw_add_convar(fw_console *console, const fw_convar_desc *desc);
-/// NULL if there is none.
+/// NULL if there is none, which the four below read as 0 or "".
 fw_convar *fw_find_convar(const fw_console *console, const char *name);
 float fw_convar_float(const fw_convar *convar);
 int fw_convar_int(const fw_convar *convar);

@@ -17,7 +17,7 @@ typedef struct fw_self {
 } fw_self;
 
 typedef struct fw_color {
-    uint8_t r, g, b, a;
+    uint8_t r, g, b, a; ///< Give all four: where opacity counts, an `a` of 0 is unseen
 } fw_color;
 
 /// An output's connections. Only the engine looks inside.

@@ -68,7 +68,7 @@ struct fw_player_move {
 /// Where the player's eye is now, and the direction that the command looks in.
 fw_vec3 fw_move_eye(const fw_player_move *move);
 fw_vec3 fw_move_aim(const fw_player_move *move);
-/// This side's convar of that name, or NULL. Both sides agree on one that is FW_CVAR_REPLICATED.
+/// This side's convar of that name, or NULL and a warning. Both sides agree on one that is FW_CVAR_REPLICATED.
 const fw_convar *fw_move_convar(const fw_player_move *move, const char *name);
 
 /// Against what is solid to this player.
@@ -96,7 +96,7 @@ struct fw_projectile {
 };
 
 /// From a move hook or `simulate`: a new projectile at the player's eye, to fill in before returning. It is first
-/// simulated after this command's move. NULL past the limit, or if the class has no `simulate`.
+/// simulated after this command's move. NULL past the limit, or with a warning if the class has no `simulate`.
 fw_projectile *fw_move_launch(fw_player_move *move, const char *classname);
 
 /// What a game adds to players. Later releases add members at the end.

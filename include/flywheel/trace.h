@@ -56,7 +56,7 @@ enum {
 typedef struct fw_sweep {
     fw_vec3 start, end;
     fw_bounds box; ///< Around the moving point. All zero makes a ray
-    uint32_t mask; ///< The FW_CONTENTS_* that stop it
+    uint32_t mask; ///< The FW_CONTENTS_* that stop it, such as FW_MASK_SHOT. With 0 nothing does
 } fw_sweep;
 
 typedef struct fw_trace {

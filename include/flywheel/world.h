@@ -7,7 +7,7 @@
 
 /// The game's `user`.
 void *fw_world_user(const fw_world *world);
-/// NULL if there is none. It is one look-up in a hash table.
+/// NULL, and a warning the first time, if there is none. It is one look-up in a hash table.
 const fw_convar *fw_world_convar(const fw_world *world, const char *name);
 /// The tick that is running, or the last that ran.
 int64_t fw_tick(const fw_world *world);

@@ -1,6 +1,7 @@
 // The client's life, and what a game may ask of it.
 #include "client/client.h"
 
+#include "console/mistakes.h"
 #include "hud/hud.h"
 
 static void add_convars(struct fw_client_convars *convars, fw_console *console) {
@@ -151,7 +152,7 @@ void *fw_client_user(const fw_client *client) {
 }
 
 const fw_convar *fw_client_convar(const fw_client *client, const char *name) {
-    return fw_find_convar(client->desc.console, name);
+    return fw_expect_convar(client->desc.console, name);
 }
 
 const fw_player *fw_client_player(const fw_client *client) {

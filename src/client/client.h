@@ -31,12 +31,19 @@ typedef struct fw_client_desc {
     fw_model_cache *models;
 } fw_client_desc;
 
+// With `cl_showerror`: a short hash of each of the player's first FW_PREDICTED fields, to say which one was wrong.
+typedef struct fw_field_marks {
+    uint32_t count;
+    uint16_t hashes[32];
+} fw_field_marks;
+
 // A command that the server has yet to answer, and what it was last predicted to lead to.
 typedef struct fw_pending_command {
     fw_sent_command sent;
     double clock_offset; // When it was made
     fw_move_state outcome;
     uint64_t outcome_hash; // Of that, and of the game's FW_PREDICTED fields and projectiles
+    fw_field_marks marks;
 } fw_pending_command;
 
 typedef struct fw_command_history {

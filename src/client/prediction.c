@@ -38,10 +38,14 @@ void fw_client_take_owner(fw_client *client, fw_version version) {
     prediction->is_stale = true;
 }
 
+static bool is_predicted(const fw_class_field *field) {
+    return field->declarer && field->desc.kind == FW_FIELD_VALUE && (field->desc.flags & FW_PREDICTED);
+}
+
 static uint64_t hash_fields(uint64_t hash, const fw_entity_class *type, const void *data) {
     for (uint32_t i = 0; i < type->fields.count; i++) {
         const fw_class_field *field = &type->fields.items[i];
-        if (field->declarer && field->desc.kind == FW_FIELD_VALUE && (field->desc.flags & FW_PREDICTED)) {
+        if (is_predicted(field)) {
             fw_value value = fw_load_value((const char *)data + field->desc.offset, field->desc.type);
             hash = fw_hash_field_value(hash, &value);
         }
@@ -87,18 +91,53 @@ static uint64_t hash_predicted(const fw_client *client) {
     return hash;
 }
 
+static uint16_t mark_of(const fw_class_field *field, const void *data) {
+    fw_value value = fw_load_value((const char *)data + field->desc.offset, field->desc.type);
+    uint64_t hash = fw_hash_field_value(FW_HASH_START, &value);
+    return (uint16_t)(hash ^ hash >> 32);
+}
+
+static void mark_fields(const fw_client *client, fw_field_marks *marks) {
+    marks->count = 0;
+    if (!fw_convar_bool(client->convars.show_error)) {
+        return;
+    }
+    const fw_entity_class *type = fw_find_class(client->desc.registry, "player");
+    for (uint32_t i = 0; i < type->fields.count && marks->count < FW_COUNT(marks->hashes); i++) {
+        if (is_predicted(&type->fields.items[i])) {
+            marks->hashes[marks->count++] = mark_of(&type->fields.items[i], client->map.prediction.fields);
+        }
+    }
+}
+
+// NULL if none is known to be.
+static const char *wrong_field(const fw_client *client, const fw_field_marks *marks, const void *actual) {
+    const fw_entity_class *type = fw_find_class(client->desc.registry, "player");
+    for (uint32_t i = 0, mark = 0; i < type->fields.count && mark < marks->count; i++) {
+        const fw_class_field *field = &type->fields.items[i];
+        if (is_predicted(field) && marks->hashes[mark++] != mark_of(field, actual)) {
+            return field->desc.member;
+        }
+    }
+    return NULL;
+}
+
 // Whether the server's answer shows it or a replay does, one wrong guess counts once.
-static void note_error(fw_client *client, const fw_pending_command *guess, const fw_move_state *actual) {
+static void note_error(fw_client *client, const fw_pending_command *guess, const fw_move_state *actual,
+                       const void *actual_fields) {
     client->map.prediction.was_wrong = true;
     client->stats.prediction_errors++;
     client->stats.last_error = fw_distance(guess->outcome.origin, actual->origin);
     if (fw_convar_bool(client->convars.show_error)) {
         bool moved_alike = fw_hash_move_state(0, &guess->outcome) == fw_hash_move_state(0, actual);
+        const char *field = wrong_field(client, &guess->marks, actual_fields);
         const char *cause = guess->outcome.dead != actual->dead ? (actual->dead ? ", at a death" : ", at a respawn")
+                            : field                             ? ", in the game's fields: "
                             : moved_alike                       ? ", in the game's fields or projectiles"
                                                                 : "";
-        fw_print("prediction error at command %u: %.3f units, %.3f units a second%s", guess->sent.command.number,
-                 client->stats.last_error, fw_distance(guess->outcome.velocity, actual->velocity), cause);
+        fw_print("prediction error at command %u: %.3f units, %.3f units a second%s%s", guess->sent.command.number,
+                 client->stats.last_error, fw_distance(guess->outcome.velocity, actual->velocity), cause,
+                 field && guess->outcome.dead == actual->dead ? field : "");
     }
 }
 
@@ -269,6 +308,7 @@ static void run_command(fw_client *client, fw_pending_command *pending, bool fir
     fw_client_step_props(map, &result);
     pending->outcome = player->move;
     pending->outcome_hash = hash_predicted(client);
+    mark_fields(client, &pending->marks);
 }
 
 static void replay(fw_client *client) {
@@ -283,7 +323,7 @@ static void replay(fw_client *client) {
         run_command(client, fw_command_numbered(history, number), false);
     }
     if (!prediction->was_wrong && newest->outcome_hash != guess.outcome_hash) {
-        note_error(client, &guess, &newest->outcome);
+        note_error(client, &guess, &newest->outcome, prediction->fields);
     }
     prediction->was_wrong = false;
     if (prediction->shown.exists && prediction->course.tick == tick && prediction->was_predicted) {
@@ -308,7 +348,7 @@ void fw_client_reconcile(fw_client *client) {
     const fw_pending_command *newest = fw_command_numbered(history, history->answered);
     if (history->answered > first && history->answered <= history->predicted && newest->sent.command.tick == tick &&
         !prediction->was_wrong && newest->outcome_hash != hash_confirmed(client)) {
-        note_error(client, newest, &prediction->confirmed.player.move);
+        note_error(client, newest, &prediction->confirmed.player.move, prediction->confirmed_fields);
     }
     history->predicted = history->predicted > history->answered ? history->predicted : history->answered;
     history->last_tick = history->last_tick > tick ? history->last_tick : tick;

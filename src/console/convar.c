@@ -1,8 +1,10 @@
 #include <float.h>
 #include <limits.h>
 
+#include "base/hash.h"
 #include "base/log.h"
 #include "console/internal.h"
+#include "console/mistakes.h"
 #include "console/syntax.h"
 
 typedef struct value {
@@ -54,6 +56,9 @@ static const char *read_value(const fw_convar *convar, const char *text, value *
 }
 
 static double number_of(const fw_convar *convar) {
+    if (!convar) {
+        return 0;
+    }
     return fw_console_is_front(convar->console) ? convar->front_number : convar->number;
 }
 
@@ -125,6 +130,31 @@ fw_convar *fw_find_convar(const fw_console *console, const char *name) {
     return convar;
 }
 
+void fw_console_warn_once(const fw_console *console, const char *name, const char *fault) {
+    fw_console *self = (fw_console *)console;
+    uint64_t hash = fw_hash_bytes(fw_hash_bytes(FW_HASH_START, fault, strlen(fault)), name, strlen(name));
+    fw_lock(&self->split.names);
+    bool is_new = self->warning_count < FW_COUNT(self->warnings);
+    for (uint32_t i = 0; i < self->warning_count; i++) {
+        is_new &= self->warnings[i] != hash;
+    }
+    if (is_new) {
+        self->warnings[self->warning_count++] = hash;
+    }
+    fw_unlock(&self->split.names);
+    if (is_new) {
+        fw_warn("'%.64s' %s", name, fault);
+    }
+}
+
+const fw_convar *fw_expect_convar(const fw_console *console, const char *name) {
+    const fw_convar *convar = fw_find_convar(console, name);
+    if (!convar) {
+        fw_console_warn_once(console, name, "is no convar, so the game reads it as 0");
+    }
+    return convar;
+}
+
 bool fw_console_can_run(const fw_console *console, const char *text) {
     char name[FW_CONSOLE_NAME_SIZE];
     text = fw_skip_space(text);
@@ -150,6 +180,9 @@ bool fw_convar_bool(const fw_convar *convar) {
 }
 
 const char *fw_convar_text(const fw_convar *convar) {
+    if (!convar) {
+        return "";
+    }
     return fw_console_is_front(convar->console) ? convar->front_text.items : convar->symbol->text.items;
 }
 

@@ -69,6 +69,8 @@ struct fw_console {
     fw_arena request_texts;
     fw_convar *cheats, *developer;
     fw_console_split_state split;
+    uint64_t warnings[64]; // Hashes of those given once; `split.names` guards them
+    uint32_t warning_count;
 };
 
 // console.c: `text` is the whole command.

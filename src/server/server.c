@@ -1,5 +1,6 @@
 #include "server/server.h"
 
+#include "console/mistakes.h"
 #include "move/move.h"
 #include "server/props.h"
 
@@ -209,5 +210,5 @@ uint64_t fw_server_state_hash(fw_server *server) {
 }
 
 const fw_convar *fw_world_convar(const fw_world *world, const char *name) {
-    return fw_find_convar(world->desc.server->desc.console, name);
+    return fw_expect_convar(world->desc.server->desc.console, name);
 }

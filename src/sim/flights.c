@@ -1,5 +1,6 @@
 #include "sim/flights.h"
 
+#include "console/mistakes.h"
 #include "sim/player_command.h"
 
 fw_flight *fw_flights_add(fw_flights *flights) {
@@ -15,7 +16,13 @@ fw_projectile *fw_move_launch(fw_player_move *move, const char *classname) {
     const fw_command_context *context = move->context;
     const fw_entity_class *type = fw_find_class(context->registry, classname);
     bool can_fly = type && type->desc.simulate && !(type->desc.flags & FW_CLASS_ABSTRACT);
-    fw_flight *flight = can_fly ? fw_flights_add(context->flights) : NULL;
+    if (!can_fly) {
+        fw_console_warn_once(context->console, classname,
+                             type ? "cannot be launched: it is abstract, or has no `simulate`"
+                                  : "cannot be launched: there is no such class");
+        return NULL;
+    }
+    fw_flight *flight = fw_flights_add(context->flights);
     if (!flight) {
         return NULL;
     }

@@ -1,5 +1,7 @@
 #include "sim/player_command.h"
 
+#include "console/console.h"
+#include "console/mistakes.h"
 #include "move/move.h"
 
 #define WISH_LIMIT 10000.0f
@@ -55,7 +57,12 @@ fw_vec3 fw_move_aim(const fw_player_move *move) {
 }
 
 const fw_convar *fw_move_convar(const fw_player_move *move, const char *name) {
-    return fw_find_convar(move->context->console, name);
+    const fw_convar *convar = fw_expect_convar(move->context->console, name);
+    if (convar && !move->world && !(fw_convar_flags(convar) & FW_CVAR_REPLICATED)) {
+        fw_console_warn_once(move->context->console, name,
+                             "is read by a move hook but is not FW_CVAR_REPLICATED, so prediction may go wrong");
+    }
+    return convar;
 }
 
 fw_vec3 fw_player_eye(const fw_player *player) {

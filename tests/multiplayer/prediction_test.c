@@ -443,6 +443,29 @@ static void prediction_holds_at_other_tick_rates_and_after_a_month(void **state)
     }
 }
 
+static void count_with_mistakes(fw_player_move *move) {
+    hero *self = move->fields;
+    assert_null(fw_move_launch(move, "rockett"));
+    assert_int_equal(fw_convar_int(fw_move_convar(move, "sv_gravitee")), 0);
+    assert_string_equal(fw_convar_text(fw_move_convar(move, "sv_gravitee")), "");
+    assert_non_null(fw_move_convar(move, "sv_gravity"));
+    assert_non_null(fw_move_convar(move, "mp_respawn_time"));
+    self->cooldown += move->world != NULL;
+}
+
+static void an_author_s_mistakes_are_named(void **state) {
+    (void)state;
+    static const fw_game faulty = {.player = {sizeof(hero), FW_FIELDS(hero_fields), .post_think = count_with_mistakes}};
+    match_start(&(match_desc){.map = FLAT_WORLD, .game = &faulty});
+    match_node *client = match_join(&(match_client_desc){"cl_showerror 1", .link = MATCH_LINK(100, 0, 0)});
+    match_seconds(1);
+    const char *log = match_log(client);
+    assert_int_equal(count_occurrences(log, "'rockett' cannot be launched"), 1);
+    assert_int_equal(count_occurrences(log, "'sv_gravitee' is no convar"), 1);
+    assert_int_equal(count_occurrences(log, "is not FW_CVAR_REPLICATED"), 1);
+    assert_contains(log, "in the game's fields: cooldown");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_player_moves_before_the_server_has_heard),
@@ -464,6 +487,7 @@ int main(void) {
         cmocka_unit_test(no_command_is_mispredicted_without_loss_and_under_one_in_a_hundred_with_it),
         cmocka_unit_test(a_correction_fades_unless_it_is_large_or_smoothing_is_off),
         cmocka_unit_test(prediction_holds_at_other_tick_rates_and_after_a_month),
+        cmocka_unit_test(an_author_s_mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
