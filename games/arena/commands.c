@@ -1,4 +1,7 @@
 // The game's convars and commands.
+#include <stdio.h>
+#include <string.h>
+
 #include "server.h"
 
 void arena_add_commands(arena_server *server, fw_console *console) {
@@ -110,7 +113,11 @@ bool arena_answer_request(fw_engine *engine, const fw_request *request) {
         if (!world || (answers[i].needs_player && !fw_player_of(world, request->player))) {
             fw_warn("%s: %s", answers[i].name, world ? "there is no local player" : "no map is running here");
         } else {
-            answers[i].run(world, request->player, request->payload);
+            // The payload is as it was typed, quotes and all.
+            const char *start = request->payload + strspn(request->payload, " \t\"");
+            char word[ARENA_NAME_SIZE];
+            snprintf(word, sizeof word, "%.*s", (int)strcspn(start, " \t\""), start);
+            answers[i].run(world, request->player, word);
         }
         return true;
     }

@@ -52,6 +52,12 @@ void arena_join_team(fw_world *world, fw_entity player, const char *name) {
         return;
     }
     fw_pose before = {fw_player_of(world, player)->move.origin, fw_player_of(world, player)->view_angles};
+    // Or it would be a free escape from a fight, with full health.
+    const fw_player *leaver = fw_player_of(world, player);
+    if (server->match.mode != ARENA_TIMED_RUN && arena_team_of(world, player) != ARENA_SPECTATORS &&
+        !leaver->move.dead && fw_common_of(world, player)->health < leaver->max_health) {
+        arena_add_score(world, player, -1, 1);
+    }
     set_team(world, player, team);
     fw_respawn(world, player);
     if (team == ARENA_SPECTATORS) {
@@ -81,6 +87,7 @@ static fw_entity next_to_watch(const fw_world *world, fw_entity watched) {
 
 void arena_steer_spectator(fw_player_move *move) {
     arena_player *self = move->fields;
+    move->command.buttons &= ~(uint32_t)FW_BUTTON_USE; // No doors, buttons or props
     const fw_player *watched = fw_player_of(move->world, self->watched);
     if (move->pressed & FW_BUTTON_JUMP && watched) {
         fw_teleport(move->world, move->player, &watched->move.origin, &watched->view_angles, NULL);

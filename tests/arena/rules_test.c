@@ -212,6 +212,40 @@ static void a_spectator_follows_players_and_cannot_be_hurt(void **state) {
     assert_true(!own()->unarmed && play_player()->move.mode == FW_MOVE_WALK);
 }
 
+static void a_spectator_presses_no_button_and_lifts_no_prop(void **state) {
+    (void)state;
+    arena_play(ARENA_FLOOR PROBE("probe") ENTITY("func_button",
+                                                 KEY("spawnflags", "1025") KEY("OnPressed", "probe,Say,pressed")
+                                                     BOX(40, -16, 48, 48, 16, 80))
+                   ENTITY("prop_physics", KEY("model", "models/crate.gltf") KEY("origin", "0 56 17") KEY("mass", "30")),
+               "");
+    play_run("spectate; +use");
+    play_ticks(4);
+    play_run("-use; setang 40 90");
+    play_ticks(4);
+    play_run("+use");
+    play_ticks(4);
+    assert_lacks(captured_log(), "pressed");
+    assert_true(fw_entity_is_none(play_player()->held));
+    play_seconds(2);
+    play_run("-use; jointeam auto");
+    play_ticks(4);
+    play_run("+use");
+    play_until_logged("pressed", 8);
+}
+
+static void leaving_a_side_while_hurt_counts_as_a_death(void **state) {
+    (void)state;
+    arena_play(ARENA_FLOOR, "mp_teamplay 1");
+    play_run("jointeam \"blue\" ");
+    assert_true(fw_common_of(play_world(), me())->team == ARENA_BLUE && score_of(me()) == 0);
+    play_seconds(2);
+    play_run("hurtme 90; jointeam red");
+    play_ticks(1);
+    assert_int_equal(score_of(me()), -1);
+    assert_true(match_in(play_world())->blue_score == -1 && match_in(play_world())->red_score == 0);
+}
+
 static void a_player_comes_back_far_from_foes(void **state) {
     (void)state;
     arena_play(ARENA_FLOOR ENTITY("info_player_deathmatch", KEY("origin", "3000 0 0"))
@@ -246,6 +280,21 @@ static void run_the_course(const char *map) {
 #define START_ZONE TRIGGER_BOX(-50, -50, 0, 200, 50, 100)
 #define END_ZONE TRIGGER_BOX(872, -50, 0, 950, 50, 100)
 
+static void a_run_counts_after_anything_that_happened_in_the_start_zone(void **state) {
+    (void)state;
+    static const char *const twice[][2] = {
+        {"kill", ""}, {"noclip", "noclip"}, {"spectate", "jointeam auto"}, {"run_restart", ""}};
+    for (size_t i = 0; i < FW_COUNT(twice); i++) {
+        arena_play(ARENA_FLOOR ENTITY("trigger_run_start", START_ZONE) ENTITY("trigger_run_end", END_ZONE), "");
+        for (int step = 0; step < 2; step++) {
+            play_run("%s", twice[i][step]);
+            play_seconds(2.1f);
+        }
+        play_run("+forward");
+        play_until_logged("finished in 0:02.0", 400);
+    }
+}
+
 static void a_run_is_timed_between_its_zones_and_through_other_runners(void **state) {
     (void)state;
     run_the_course(ARENA_FLOOR ENTITY("trigger_run_start", START_ZONE) ENTITY("trigger_run_end", END_ZONE));
@@ -268,7 +317,10 @@ int main(void) {
         cmocka_unit_test(the_cycle_goes_round_and_passes_over_missing_maps),
         cmocka_unit_test(teams_are_even_and_spare_their_own),
         cmocka_unit_test(a_spectator_follows_players_and_cannot_be_hurt),
+        cmocka_unit_test(a_spectator_presses_no_button_and_lifts_no_prop),
+        cmocka_unit_test(leaving_a_side_while_hurt_counts_as_a_death),
         cmocka_unit_test(a_player_comes_back_far_from_foes),
+        cmocka_unit_test(a_run_counts_after_anything_that_happened_in_the_start_zone),
         cmocka_unit_test(a_run_is_timed_between_its_zones_and_through_other_runners),
     };
     return cmocka_run_group_tests(tests, NULL, arena_stop);

@@ -1,5 +1,5 @@
 if(TARGET flywheel_audio)
   pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
-  flywheel_tests(flywheel_audio test_play PkgConfig::SNDFILE)
+  flywheel_tests(flywheel_audio test_play arena PkgConfig::SNDFILE)
   add_dependencies(audio_program_test flywheel)
 endif()

@@ -6,11 +6,14 @@
 #include "client/hud.h"
 #include "client/models.h"
 
+#define LEAST_REWIND 0.1 // Seconds
+
 static arena_client *self_of(const fw_client *client) {
     return fw_client_user(client);
 }
 
 static void change_map(fw_client *client) {
+    self_of(client)->time = 0;
     arena_hud_forget_map(self_of(client)->hud);
     arena_effects_reset(self_of(client)->effects);
     arena_models_map_changed(self_of(client)->models);
@@ -22,7 +25,19 @@ static void hear(fw_client *client, const fw_game_event *event) {
     arena_models_event(self_of(client)->models, client, event);
 }
 
+// After a seek in a demo, what was heard has yet to happen.
+static void notice_rewind(fw_client *client) {
+    arena_client *self = self_of(client);
+    double now = fw_client_tick(client) * fw_client_tick_interval(client);
+    if (now < self->time - LEAST_REWIND) {
+        arena_hud_forget_map(self->hud);
+        arena_models_rewind(self->models);
+    }
+    self->time = now;
+}
+
 static void think(fw_client *client, float dt) {
+    notice_rewind(client);
     arena_effects_think(self_of(client)->effects, client, dt);
     arena_models_think(self_of(client)->models, client);
 }

@@ -7,6 +7,7 @@ typedef struct arena_client {
     struct arena_hud *hud;
     struct arena_effects *effects;
     struct arena_models *models;
+    double time; // Of the game, in the last frame
 } arena_client;
 
 fw_client_hooks arena_client_create(void);

@@ -1,6 +1,7 @@
 #include "client/models.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "client/view_model.h"
 
@@ -8,6 +9,7 @@
 #define RECOIL_SECONDS 0.5f // By then the clip is back at rest
 #define CHASE_DISTANCE 110.0f
 #define CAMERA_RADIUS 6.0f
+#define NEAREST_CAMERA 36.0f // To the middle of a figure that is still drawn
 
 enum {
     // Players have the first entities. One past this is drawn without recoil.
@@ -43,6 +45,14 @@ void arena_models_destroy(arena_models *self) {
 
 void arena_models_map_changed(arena_models *self) {
     *self = (arena_models){.pickups = self->pickups, .pickup_capacity = self->pickup_capacity};
+}
+
+void arena_models_rewind(arena_models *self) {
+    self->view_model = (arena_view_model){0};
+    memset(self->shot_times, 0, sizeof self->shot_times);
+    for (int i = 0; i < self->pickup_count; i++) {
+        self->pickups[i].return_time = -INFINITY;
+    }
 }
 
 // It stops in a pause, and a demo has the same.
@@ -162,10 +172,18 @@ void arena_models_think(arena_models *self, fw_client *client) {
     arena_view_model_draw(&self->view_model, client, now);
 }
 
+// A wall behind the watched player has pushed the camera into them.
+static bool fills_view(const fw_client *client, const fw_client_entity *player) {
+    const arena_player *own = fw_client_player_fields(client);
+    fw_vec3 way = fw_sub(fw_client_view(client).eye.origin, player->pose.origin);
+    return own && fw_entity_equal(own->watched, player->entity) && hypotf(way.x, way.y) < NEAREST_CAMERA && way.z > 0 &&
+           way.z < player->height + NEAREST_CAMERA / 2;
+}
+
 void arena_models_figure(arena_models *self, fw_client *client, const fw_client_entity *player, fw_figure *figure) {
     const arena_player *fields = player->data;
     fw_drawn_model *body = &figure->body;
-    if (player->team == ARENA_SPECTATORS) {
+    if (player->team == ARENA_SPECTATORS || fills_view(client, player)) {
         body->model = NULL;
         return;
     }

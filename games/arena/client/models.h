@@ -7,6 +7,8 @@ typedef struct arena_models arena_models;
 
 arena_models *arena_models_create(void);
 void arena_models_destroy(arena_models *self);
+// Forgets the times of shots and returns, which the clock has gone back past.
+void arena_models_rewind(arena_models *self);
 
 // For the client hooks of the same names.
 void arena_models_map_changed(arena_models *self);

@@ -69,7 +69,8 @@ static void draw_flash(const arena_view_model *self, fw_client *client, const fw
 void arena_view_model_draw(arena_view_model *self, fw_client *client, double now) {
     const fw_player *player = fw_client_player(client);
     const arena_player *own = fw_client_player_fields(client);
-    if (!player || !own || own->unarmed || player->move.dead || own->weapon < 0 || own->weapon >= ARENA_WEAPON_COUNT) {
+    if (!player || !own || own->unarmed || player->move.dead || !fw_entity_is_none(player->held) || own->weapon < 0 ||
+        own->weapon >= ARENA_WEAPON_COUNT) {
         self->is_shown = false;
         return;
     }
