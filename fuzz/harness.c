@@ -10,9 +10,9 @@ enum {
     OWN_FILE_LIMIT = 1 << 20,
 };
 
-const fuzz_target *const fuzz_targets[] = {
-    &fuzz_compiled_maps, &fuzz_text_maps, &fuzz_textures,  &fuzz_models, &fuzz_archives, &fuzz_configs, &fuzz_scripts,
-    &fuzz_demos,         &fuzz_to_server, &fuzz_to_client, NULL};
+const fuzz_target *const fuzz_targets[] = {&fuzz_compiled_maps, &fuzz_text_maps, &fuzz_textures, &fuzz_models,
+                                           &fuzz_archives,      &fuzz_configs,   &fuzz_scripts,  &fuzz_demos,
+                                           &fuzz_to_server,     &fuzz_to_client, &fuzz_queries,  NULL};
 
 static struct {
     const char *folder;
@@ -41,15 +41,6 @@ const char *fuzz_log(void) {
     return harness.log;
 }
 
-// Apart from those of the HUD, which is kept.
-static size_t count_blocks(void) {
-    size_t count = 0;
-    for (int tag = 0; tag < FW_MEM_TAG_COUNT; tag++) {
-        count += tag == FW_MEM_UI ? 0 : fw_memory_usage_of((fw_memory_tag)tag).blocks;
-    }
-    return count;
-}
-
 void fuzz_excuse_kept_memory(void) {
     harness.keeps_memory = true;
 }
@@ -58,10 +49,18 @@ bool fuzz_run(const fuzz_target *target, fw_reader input) {
     start_log();
     fuzz_set_fence(fuzz_folder());
     harness.keeps_memory = false;
-    size_t before = count_blocks();
+    size_t blocks[FW_MEM_TAG_COUNT];
+    for (int tag = 0; tag < FW_MEM_TAG_COUNT; tag++) {
+        blocks[tag] = fw_memory_usage_of((fw_memory_tag)tag).blocks;
+    }
     bool is_accepted = target->run(input);
     fuzz_set_fence(NULL);
-    require(harness.keeps_memory || count_blocks() <= before, "%zu blocks were leaked", count_blocks() - before);
+    for (int tag = 0; tag < FW_MEM_TAG_COUNT && !harness.keeps_memory; tag++) {
+        fw_memory_usage usage = fw_memory_usage_of((fw_memory_tag)tag);
+        // The HUD is kept, and its caches grow.
+        require(usage.blocks <= blocks[tag] || tag == FW_MEM_UI, "%zu blocks of %s leaked", usage.blocks - blocks[tag],
+                usage.name);
+    }
     return is_accepted;
 }
 

@@ -25,7 +25,7 @@ typedef struct fuzz_target {
 // It ends with NULL.
 extern const fuzz_target *const fuzz_targets[];
 extern const fuzz_target fuzz_compiled_maps, fuzz_text_maps, fuzz_textures, fuzz_models, fuzz_archives, fuzz_configs,
-    fuzz_scripts, fuzz_demos, fuzz_to_server, fuzz_to_client;
+    fuzz_scripts, fuzz_demos, fuzz_to_server, fuzz_to_client, fuzz_queries;
 
 // Also fails if the run leaves any of the engine's memory allocated.
 bool fuzz_run(const fuzz_target *target, fw_reader input);

@@ -56,7 +56,12 @@ static bool read_all(fw_archive *archive) {
 
 static bool read_on_disk(fw_vfs *vfs, const char *path) {
     (void)vfs;
-    return read_all(fw_archive_open(path_in(fuzz_folder(), path), &(fw_error){0}));
+    fw_error error;
+    fw_archive *archive = fw_archive_open(path_in(fuzz_folder(), path), &error);
+    if (!archive) {
+        fw_print("%s", error.message);
+    }
+    return read_all(archive);
 }
 
 static bool read_in_memory(fw_vfs *vfs, const char *path) {

@@ -47,7 +47,7 @@ static bool read_project(fw_vfs *vfs, const char *path) {
 static bool run_config(fw_reader input) {
     static const fuzz_format formats[] = {
         {run_as_player, .files = {"cfg/a.cfg", "cfg/b.cfg"}},
-        {run_as_operator, .files = {"cfg/a.cfg", "cfg/mapcycle.txt", "cfg/banned_ip.cfg"}},
+        {run_as_operator, .files = {"cfg/a.cfg", "cfg/mapcycle.txt"}},
         {read_project, .files = {"flywheel.project", "settings.cfg"}},
     };
     return fuzz_run_format(formats, FW_COUNT(formats), input);

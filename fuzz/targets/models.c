@@ -72,6 +72,13 @@ static void seed(fuzz_seeds *seeds) {
     fuzz_begin_seed(seeds, MD3);
     add_and_free(seeds, sample_md3("textures/a.tga"));
     fuzz_end_seed(seeds, "md3");
+    static const char *const skins[] = {"", "surface,textures/b.tga\ntag_a,\n"};
+    for (size_t i = 0; i < FW_COUNT(skins); i++) {
+        fuzz_begin_seed(seeds, MD3);
+        add_and_free(seeds, sample_md3("textures/a.tga"));
+        fuzz_add_part(seeds, skins[i], strlen(skins[i]));
+        fuzz_end_seed(seeds, i ? "md3_skin" : "md3_empty_skin");
+    }
     fuzz_seed_file(seeds, GLTF, TEST_SOURCE_DIR, "content/models/crate.gltf");
 
     const char *folder = scratch_folder();

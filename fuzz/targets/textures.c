@@ -94,7 +94,8 @@ static bool read_wad(fw_vfs *vfs, const char *path) {
     bool is_read = fw_vfs_read(vfs, path, SIZE_MAX, &file, &error) &&
                    fw_read_wad(path, file.data, file.size, use_wad_texture, NULL, &error);
     fw_free(file.data);
-    return use_material(vfs, "a") && (is_read || refuse(&error, path));
+    is_read = is_read || refuse(&error, path);
+    return use_material(vfs, "a") && is_read;
 }
 
 static void check_description(const fw_material_desc *desc) {

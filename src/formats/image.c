@@ -8,7 +8,8 @@
 
 enum {
     JPEG_SCAN_LIMIT = 500,
-    HARMLESS_PNG_DATA_SIZE = 32 << 10, // Deflate expands at most about a thousand times
+    DEFLATE_RATIO = 1032, // The most that it expands
+    HARMLESS_PNG_DATA_SIZE = 32 << 10,
 };
 
 static size_t level_size(uint32_t width, uint32_t height) {
@@ -48,6 +49,29 @@ static bool tga_is_whole(const uint8_t *data, size_t size, size_t pixel_count) {
         done += run;
     }
     return !reader.overrun;
+}
+
+// stb_image takes the memory that a header or a chunk asks for before it reads any of it. A pixel is at least a bit.
+static bool png_may_be_whole(const uint8_t *data, size_t size, size_t pixel_count) {
+    fw_reader reader = fw_reader_of(data, size);
+    fw_read_span(&reader, 8);
+    while (!reader.overrun) {
+        size_t length = __builtin_bswap32(fw_read_u32(&reader));
+        const uint8_t *kind = fw_read_span(&reader, 4);
+        if (kind && starts_with(kind, 4, "IEND")) {
+            break;
+        }
+        if (length > fw_reader_left(&reader)) {
+            return false;
+        }
+        fw_read_span(&reader, length + 4);
+    }
+    return pixel_count / 8 / DEFLATE_RATIO <= size;
+}
+
+// stb_image makes up what a JPEG file lacks too. A block of 8 x 8 pixels is at least a bit.
+static bool jpeg_may_be_whole(size_t size, size_t pixel_count) {
+    return pixel_count / 64 / 8 <= size;
 }
 
 // stb_image inflates all of a PNG's data, however little of it the pixels need.
@@ -100,7 +124,8 @@ bool fw_decode_image(const char *path, const uint8_t *data, size_t size, fw_imag
         return fw_fail(error, "%s: %d x %d pixels is over the limit of %d a side", path, width, height,
                        FW_IMAGE_SIDE_LIMIT);
     }
-    if (is_tga && !tga_is_whole(data, size, (size_t)width * (size_t)height)) {
+    size_t pixel_count = (size_t)width * (size_t)height;
+    if (is_tga && !tga_is_whole(data, size, pixel_count)) {
         return fw_fail(error, "%s: the file ends before its last pixel", path);
     }
     if (is_png && !png_inflates_within_its_size(data, size, (size_t)width, (size_t)height)) {
@@ -108,6 +133,9 @@ bool fw_decode_image(const char *path, const uint8_t *data, size_t size, fw_imag
     }
     if (is_jpeg && count_jpeg_scans(data, size) > JPEG_SCAN_LIMIT) {
         return fw_fail(error, "%s: the image has more than the limit of %d scans", path, JPEG_SCAN_LIMIT);
+    }
+    if ((is_png && !png_may_be_whole(data, size, pixel_count)) || (is_jpeg && !jpeg_may_be_whole(size, pixel_count))) {
+        return fw_fail(error, "%s: the image is damaged (cut short)", path);
     }
     uint8_t *pixels = stbi_load_from_memory(data, (int)size, &width, &height, &channels, 4);
     if (!pixels) {

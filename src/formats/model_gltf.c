@@ -125,6 +125,16 @@ static int64_t inline_size(const fw_json *uri) {
     return digits > 0 && padding <= 2 && (digits + padding) % 4 == 0 ? digits * 3 / 4 : -1;
 }
 
+// Assimp would notice too, but would leave the file open.
+static bool is_shorter_file(const fw_gltf *file, const fw_json *uri, int64_t size) {
+    char path[FW_VFS_PATH_SIZE];
+    fw_bytes bytes = {0};
+    bool is_shorter = fw_path_from_model(file->model->path, fw_gltf_text(file, uri), path) &&
+                      fw_vfs_read(file->vfs, path, (size_t)size - 1, &bytes, &(fw_error){0});
+    fw_free(bytes.data);
+    return is_shorter;
+}
+
 static bool check_buffers(const fw_gltf *file) {
     int64_t total = 0;
     for (uint32_t i = 0; i < file->lists[BUFFERS].count; i++) {
@@ -136,6 +146,9 @@ static bool check_buffers(const fw_gltf *file) {
             (is_own ? held < size : held != 0 && held != size)) {
             return fw_fail(file->error, "buffers[%u] lacks its data, or the buffers are over %d bytes", i,
                            FW_MODEL_FILE_LIMIT);
+        }
+        if (uri && held == 0 && is_shorter_file(file, uri, size)) {
+            return fw_fail(file->error, "buffers[%u] is cut short", i);
         }
     }
     for (uint32_t i = 0; i < file->lists[VIEWS].count; i++) {

@@ -75,11 +75,18 @@ static bool read_other(import *run, const char *path, fw_bytes *bytes, fw_error 
         return false;
     }
     run->size += bytes->size;
-    if (fw_model_format_of(run->name) == FW_MODEL_OBJ &&
-        !(fw_decode_text(bytes, path, error) &&
-          (fw_prepare_mtl(bytes, error) || fw_fail(error, "%s:%s", path, error->message)))) {
+    fw_model_format format = fw_model_format_of(run->name);
+    if ((format != FW_MODEL_GLTF && !fw_decode_text(bytes, path, error)) ||
+        (format == FW_MODEL_OBJ && !(fw_prepare_mtl(bytes, error) || fw_fail(error, "%s:%s", path, error->message)))) {
         fw_free(bytes->data);
         return false;
+    }
+    if (format == FW_MODEL_MD3) {
+        // Assimp fails on a .skin of under eight bytes.
+        static const char padding[] = "\n\n\n\n\n\n\n\n";
+        bytes->data = fw_realloc(FW_MEM_FILES, bytes->data, bytes->size + sizeof padding);
+        memcpy(bytes->data + bytes->size, padding, sizeof padding);
+        bytes->size += strlen(padding);
     }
     return true;
 }

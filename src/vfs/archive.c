@@ -29,6 +29,7 @@ struct fw_archive {
     const char *os_path;
     fw_mutex lock; // Guards `zip`
     zip_t *zip;
+    uint64_t zip_size;
     fw_vpk *vpk; // In place of `zip`
     fw_arena names;
     FW_ARRAY(archived_file) files;
@@ -81,7 +82,7 @@ static fw_archive *open_vpk(const char *os_path, fw_error *error) {
     return archive;
 }
 
-static fw_archive *index_zip(zip_t *zip, const char *os_path, fw_error *error) {
+static fw_archive *index_zip(zip_t *zip, const char *os_path, uint64_t size, fw_error *error) {
     int64_t count = zip_get_num_entries(zip, 0);
     if (count > ENTRY_LIMIT) {
         fw_error_set(error, "%s: %" PRId64 " entries is over the limit of %d", os_path, count, ENTRY_LIMIT);
@@ -89,7 +90,7 @@ static fw_archive *index_zip(zip_t *zip, const char *os_path, fw_error *error) {
         return NULL;
     }
     fw_archive *archive = FW_NEW(FW_MEM_FILES, fw_archive);
-    *archive = (fw_archive){.zip = zip, .names.tag = FW_MEM_FILES, .by_path.tag = FW_MEM_FILES};
+    *archive = (fw_archive){.zip = zip, .zip_size = size, .names.tag = FW_MEM_FILES, .by_path.tag = FW_MEM_FILES};
     archive->os_path = fw_arena_strdup(&archive->names, os_path);
     for (uint32_t entry = 0; entry < count; entry++) {
         add_entry(archive, entry, zip_get_name(zip, entry, ZIP_FL_ENC_RAW));
@@ -102,7 +103,9 @@ fw_archive *fw_archive_open(const char *os_path, fw_error *error) {
         return open_vpk(os_path, error);
     }
     zip_t *zip = open_zip(os_path, error);
-    return zip ? index_zip(zip, os_path, error) : NULL;
+    uint64_t size = 0;
+    fw_os_file_facts(os_path, &size, &(double){0});
+    return zip ? index_zip(zip, os_path, size, error) : NULL;
 }
 
 fw_archive *fw_archive_open_bytes(const char *name, const uint8_t *data, size_t size, fw_error *error) {
@@ -115,7 +118,7 @@ fw_archive *fw_archive_open_bytes(const char *name, const uint8_t *data, size_t 
         zip_source_free(source);
     }
     zip_error_fini(&cause);
-    return zip ? index_zip(zip, name, error) : NULL;
+    return zip ? index_zip(zip, name, size, error) : NULL;
 }
 
 void fw_archive_close(fw_archive *archive) {
@@ -145,7 +148,7 @@ void fw_archive_list(const fw_archive *archive, fw_vfs_visitor *visit, void *use
     }
 }
 
-static bool check_entry(const zip_stat_t *entry, size_t size_limit, fw_error *error) {
+static bool check_entry(const fw_archive *archive, const zip_stat_t *entry, size_t size_limit, fw_error *error) {
     size_t limit = size_limit < SIZE_LIMIT ? size_limit : SIZE_LIMIT;
     if (entry->encryption_method != ZIP_EM_NONE) {
         return fw_fail(error, "it is encrypted");
@@ -156,6 +159,10 @@ static bool check_entry(const zip_stat_t *entry, size_t size_limit, fw_error *er
     if (entry->size > ANY_RATIO_SIZE && entry->size / RATIO_LIMIT > entry->comp_size) {
         return fw_fail(error, "%" PRIu64 " bytes would unpack to %" PRIu64 ", over the limit of %d to 1",
                        entry->comp_size, entry->size, RATIO_LIMIT);
+    }
+    if (entry->comp_size > archive->zip_size) {
+        return fw_fail(error, "damaged: it is said to take %" PRIu64 " bytes, more than the whole archive",
+                       entry->comp_size);
     }
     if (entry->comp_size > entry->size * 2 + 1024) {
         return fw_fail(error, "damaged: %" PRIu64 " bytes are said to unpack to %" PRIu64, entry->comp_size,
@@ -232,7 +239,7 @@ bool fw_archive_read(fw_archive *archive, uint32_t file, size_t size_limit, fw_b
     fw_lock(&archive->lock);
     bool done = (zip_stat_index(archive->zip, wanted->entry, ZIP_FL_ENC_RAW, &entry) == 0 ||
                  fw_fail(error, "%s", zip_strerror(archive->zip))) &&
-                check_entry(&entry, size_limit, error) && fetch(archive->zip, &entry, &content, error);
+                check_entry(archive, &entry, size_limit, error) && fetch(archive->zip, &entry, &content, error);
     fw_unlock(&archive->lock);
 
     done = done && (entry.comp_method != ZIP_CM_DEFLATE || entry.comp_size + entry.size == 0 ||
