@@ -10,7 +10,7 @@ target_include_directories(bench_palace PUBLIC palace)
 target_link_libraries(bench_palace PUBLIC flywheel_base)
 
 add_executable(flywheel-bench ${sources})
-target_link_libraries(flywheel-bench PRIVATE bench_palace arena)
+target_link_libraries(flywheel-bench PRIVATE bench_palace arena flywheel_launch)
 flywheel_own_code(flywheel-bench)
 foreach(layer IN LISTS layers)
   target_link_libraries(flywheel-bench PRIVATE flywheel_${layer})

@@ -25,7 +25,7 @@ static const char *take_end(const char *text, int64_t *until) {
     if (!fw_parse_number(word, &minutes) || minutes < 0 || minutes > MINUTES_LIMIT) {
         return NULL;
     }
-    *until = minutes > 0 ? (int64_t)ceil(fw_calendar_time() + 60 * minutes) : FW_BAN_FOR_EVER;
+    *until = minutes > 0 ? (int64_t)fw_calendar_time() + (int64_t)ceil(60 * minutes) : FW_BAN_FOR_EVER;
     return text;
 }
 

@@ -232,7 +232,7 @@ static void what_the_game_logs_on_a_death_or_chat_stays_on_the_server(void **sta
     match_node *client = match_join(NULL);
     match_run(client, "kill; say private");
     match_seconds(0.5);
-    assert_contains(match_log(server), "the game notes player_death\nclient1: private\nthe game notes player_say\n");
+    assert_contains(match_log(server), "the game notes player_death\n[chat] client1: private\nthe game notes player_say\n");
     assert_lacks(match_log(client), "the game notes");
 }
 

@@ -57,8 +57,7 @@ static void a_banned_player_is_dropped_told_why_and_kept_out_after_a_restart(voi
     match_node *server = start_with(NULL);
     match_node *cheat = match_join(NULL), *other = match_join(&(match_client_desc){.commands = "name 2"});
     match_run(server, "banid 30 2 kick wall hacks");
-    match_until_logged(cheat, "banned from this server for 3", 1);
-    assert_contains(match_log(cheat), " minutes: wall hacks");
+    match_until_logged(cheat, "banned from this server for 30 minutes: wall hacks", 1);
     assert_true(fw_engine_is_remote(match_engine(other)));
     match_stop();
     assert_contains(file_text(folder, BANS), "Z \"wall hacks\" \"client1\"\n");
