@@ -5,13 +5,14 @@ ARGS ?=
 WERROR ?= OFF
 FUZZ ?=
 SECONDS ?= 300
+ONLY ?=
 PREFIX ?= /usr/local
 export PREFIX DESTDIR
 JOBS := $(shell nproc)
 
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING -DFLYWHEEL_WERROR=$(WERROR)
 
-.PHONY: build run installed-files install uninstall package test kit sanitize fuzz threads determinism lint format entity-reference maps clean
+.PHONY: build run installed-files install uninstall package test bench kit sanitize fuzz threads determinism lint format entity-reference maps clean
 
 build:
 	@scripts/install-packages build
@@ -68,6 +69,10 @@ threads:
 	@TSAN_OPTIONS=halt_on_error=1 $$(setarch -R true 2>/dev/null && echo setarch -R) \
 		ctest --test-dir $(BUILD)/threads --output-on-failure --parallel $(JOBS) -R '^(threads/|base/jobs|stream/streamer)'
 
+bench: build
+	@scripts/install-packages maps peers
+	@bench/page/measure.py $(BUILD) $(ONLY)
+
 determinism:
 	@scripts/install-packages build checks
 	@scripts/compare-builds $(BUILD)
@@ -79,7 +84,7 @@ lint:
 	@scripts/sources | xargs clang-format --dry-run --Werror
 	@scripts/sources | grep -v '\.h$$' | xargs -P $(JOBS) -n 4 clang-tidy -p $(BUILD) --quiet \
 		--extra-arg=-fno-caret-diagnostics $(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=75000)
-	@mypy --strict --cache-dir $(BUILD)/mypy content/tools tests/kit
+	@mypy --strict --cache-dir $(BUILD)/mypy bench/page content/tools tests/kit
 	@scripts/check-content
 
 format:
