@@ -34,7 +34,8 @@ void fw_poll_rcon_command(fw_engine *engine) {
 static bool send_command(const fw_engine_call *call) {
     fw_engine *engine = call->engine;
     fw_rcon_visit *visit = engine->rcon_visit;
-    const char *host = *fw_convar_text(visit->address) ? fw_convar_text(visit->address) : fw_engine_server_address(engine);
+    const char *host =
+        *fw_convar_text(visit->address) ? fw_convar_text(visit->address) : fw_engine_server_address(engine);
     const char *password = fw_convar_text(fw_find_convar(engine->console, "rcon_password"));
     if (!*call->raw) {
         return false;
@@ -49,7 +50,8 @@ static bool send_command(const fw_engine_call *call) {
     }
     if (strcmp(visit->host, host) != 0) {
         fw_warn("rcon: not sent, as %s has yet to answer", visit->host);
-    } else if (!fw_rcon_client_add(visit->client, call->count == 1 && *call->raw == '"' ? call->arguments[0] : call->raw)) {
+    } else if (!fw_rcon_client_add(visit->client,
+                                   call->count == 1 && *call->raw == '"' ? call->arguments[0] : call->raw)) {
         fw_warn("rcon: not sent, as it is too long or too many commands wait");
     }
     return true;

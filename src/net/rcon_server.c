@@ -306,7 +306,8 @@ static void serve_connection(fw_rcon_server *server, connection *client) {
     send_output(server, client);
     // A frame that waits can go on as soon as there is room for its answer, or at the alarm.
     bool reads = !client->is_ending && !client->input_has_ended && !has_frames;
-    fw_caller_await(&server->board, &client->caller, reads, client->sent < client->released || (has_frames && client->output.count == 0));
+    fw_caller_await(&server->board, &client->caller, reads,
+                    client->sent < client->released || (has_frames && client->output.count == 0));
 }
 
 void fw_rcon_serve(fw_rcon_server *server, const fw_rcon_ban_rules *rules, double now) {

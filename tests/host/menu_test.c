@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "devices.h"
-#include "flywheel/flywheel.h"
 #include "engine/remote.h"
+#include "flywheel/flywheel.h"
 #include "host/host.h"
 
 typedef struct rig {
@@ -361,15 +361,16 @@ static void a_refusal_leads_back_to_the_form_and_a_joined_server_is_remembered(v
 static void the_page_looks_for_servers_when_the_player_opens_it_and_one_can_be_joined(void **state) {
     rig *r = *state;
     capture_log();
-    fw_engine *server = fw_engine_create(
-        &(fw_engine_desc){&r->game, FW_ROLE_DEDICATED, .user_folder = r->folder,
-                          .commands = "ip 127.0.0.1; hostport 0; hostname \"%n;quit\"; map floor"});
+    fw_engine *server =
+        fw_engine_create(&(fw_engine_desc){&r->game, FW_ROLE_DEDICATED, .user_folder = r->folder,
+                                           .commands = "ip 127.0.0.1; hostport 0; hostname \"%n;quit\"; map floor"});
     fw_engine_step(server);
     const char *listening = strstr(captured_log(), "127.0.0.1:");
     require(listening, "%s", captured_log());
     char address[32], commands[128];
     fw_format(address, sizeof address, "%.*s", (int)strcspn(listening, "\n"), listening);
-    fw_format(commands, sizeof commands, "password \"\"; cl_recentservers \"\"; cl_lan_addresses %s; disconnect", address);
+    fw_format(commands, sizeof commands, "password \"\"; cl_recentservers \"\"; cl_lan_addresses %s; disconnect",
+              address);
     run(r, commands);
     const fw_lan_search *search = fw_engine_lan(r->engine);
     assert_int_equal(search->targets.count, 0);

@@ -327,15 +327,16 @@ static void qstat_lists_the_server_with_its_players_and_rules(void **state) {
     const char *folder = scratch_folder();
     write_text_file(folder, "maps/test.map", MAP);
     capture_log();
-    fw_engine *server =
-        fw_engine_create(&(fw_engine_desc){&game, FW_ROLE_DEDICATED, .user_folder = folder,
-                                           .commands = "ip 127.0.0.1; hostport 0; maxplayers 8; hostname Box; map test"});
+    fw_engine *server = fw_engine_create(
+        &(fw_engine_desc){&game, FW_ROLE_DEDICATED, .user_folder = folder,
+                          .commands = "ip 127.0.0.1; hostport 0; maxplayers 8; hostname Box; map test"});
     fw_engine_step(server);
     fw_set_score(fw_engine_world(server), fw_add_bot(fw_engine_world(server), "a;b %n"), 12, 0);
     const char *address = strstr(captured_log(), "127.0.0.1:");
     require(address, "%s", captured_log());
     static char command[128], output[16384];
-    fw_format(command, sizeof command, "/usr/bin/quakestat -raw '|' -P -R -a2s %.*s", (int)strcspn(address, "\n"), address);
+    fw_format(command, sizeof command, "/usr/bin/quakestat -raw '|' -P -R -a2s %.*s", (int)strcspn(address, "\n"),
+              address);
     FILE *qstat = popen(command, "r"); // NOLINT(cert-env33-c)
     require(qstat, "cannot run %s", command);
     while (poll(&(struct pollfd){fileno(qstat), .events = POLLIN}, 1, 5) == 0) {

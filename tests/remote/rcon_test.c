@@ -317,6 +317,16 @@ static void failures_ban_their_address_alone(void **state) {
     assert_true(gets_in(3, "new"));
 }
 
+static void a_ban_from_the_game_shuts_out_old_and_new_connections(void **state) {
+    (void)state;
+    fw_caller caller = log_in(2);
+    run("addip 0 127.0.0.2");
+    say(&caller, 1, FW_RCON_COMMAND, "count");
+    expect(&caller, -1, FW_RCON_VERDICT, "");
+    expect_end(&caller);
+    assert_true(!gets_in(2, "open") && gets_in(1, "open") && rig.counted == 0);
+}
+
 static void many_addresses_neither_grow_the_list_nor_wash_out_a_ban(void **state) {
     (void)state;
     fw_rcon_suspects suspects = {0};
@@ -413,6 +423,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(nothing_runs_without_the_exact_password, start, stop),
         cmocka_unit_test_setup_teardown(the_port_follows_the_password, start, stop),
         cmocka_unit_test_setup_teardown(failures_ban_their_address_alone, start, stop),
+        cmocka_unit_test_setup_teardown(a_ban_from_the_game_shuts_out_old_and_new_connections, start, stop),
         cmocka_unit_test(many_addresses_neither_grow_the_list_nor_wash_out_a_ban),
         cmocka_unit_test_setup_teardown(silent_connections_do_not_keep_the_operator_out, start, stop),
         cmocka_unit_test_setup_teardown(one_who_does_not_read_holds_little_memory_and_is_dropped, start, stop),
