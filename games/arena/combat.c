@@ -63,6 +63,19 @@ static int cause_of(fw_world *world, fw_entity victim, const fw_damage *damage) 
                                                         : ARENA_BY_WORLD;
 }
 
+// For between quotes in the log, where a name must not be able to close them.
+static const char *escaped_name(fw_world *world, fw_entity player, char text[2 * FW_PLAYER_NAME_SIZE]) {
+    char *out = text;
+    for (const char *c = fw_player_info_of(world, player)->name; *c; c++) {
+        if (*c == '"' || *c == '\\') {
+            *out++ = '\\';
+        }
+        *out++ = *c;
+    }
+    *out = 0;
+    return text;
+}
+
 void arena_count_death(fw_world *world, fw_entity victim, const fw_damage *damage) {
     const arena_match *match = &arena_server_of(world)->match;
     arena_player_of(world, victim)->run_state = ARENA_RUN_IDLE;
@@ -75,8 +88,9 @@ void arena_count_death(fw_world *world, fw_entity victim, const fw_damage *damag
     arena_add_score(world, victim, is_own_fault ? -1 : 0, 1);
     if (!is_own_fault) {
         arena_add_score(world, killer, are_teammates(world, killer, victim) ? -1 : 1, 0);
-        fw_print("\"%s\" killed \"%s\" (%s)", fw_player_info_of(world, killer)->name,
-                 fw_player_info_of(world, victim)->name,
+        char killer_name[2 * FW_PLAYER_NAME_SIZE], victim_name[2 * FW_PLAYER_NAME_SIZE];
+        fw_print("\"%s\" killed \"%s\" (%s)", escaped_name(world, killer, killer_name),
+                 escaped_name(world, victim, victim_name),
                  cause < ARENA_WEAPON_COUNT ? arena_weapon_of(cause)->name : "other");
     }
     fw_emit_event(world, &(fw_game_event){ARENA_EVENT_KILL, victim, killer, .values = {(float)cause}});

@@ -109,7 +109,7 @@ static void chat_is_limited_in_rate_and_length(void **state) {
     match_run(client, "say %0254d\xc3\xa9; say %02000d", 0, 0);
     assert_contains(match_log(client), "Not sent, as it is over 1023 bytes");
     match_seconds(1);
-    assert_int_equal(strlen(match_log(server)), strlen("client1: \n") + 254);
+    assert_int_equal(strlen(match_log(server)), strlen("[chat] client1: \n") + 254);
 }
 
 static void names_are_clean_unique_and_slow_to_change(void **state) {
@@ -232,7 +232,8 @@ static void what_the_game_logs_on_a_death_or_chat_stays_on_the_server(void **sta
     match_node *client = match_join(NULL);
     match_run(client, "kill; say private");
     match_seconds(0.5);
-    assert_contains(match_log(server), "the game notes player_death\n[chat] client1: private\nthe game notes player_say\n");
+    assert_contains(match_log(server),
+                    "the game notes player_death\n[chat] client1: private\nthe game notes player_say\n");
     assert_lacks(match_log(client), "the game notes");
 }
 
