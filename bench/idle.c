@@ -1,6 +1,7 @@
 // What a server costs with nobody on it, how evenly it ticks, and what a long ban list does to a frame.
 #include <stdio.h>
 
+#include "flywheel/game.h"
 #include "launch/loops.h"
 #include "server_process.h"
 
