@@ -104,7 +104,7 @@ static void hear_payload(void *user, int slot, fw_reader bytes, bool is_late) {
 
 static void start_stranger(stranger *self, bool serves) {
     fw_address address = serves ? FALSE_SERVER : FALSE_CLIENT;
-    *self = (stranger){{receive, send_spoiled, NULL, address},
+    *self = (stranger){{receive, send_spoiled, .address = address},
                        fw_memory_port_open(rig_network(), &address),
                        .victim = serves ? RIG_CLIENT_ADDRESS : RIG_SERVER_ADDRESS};
     fw_net_handler handler = {self, keep_channel, hear_payload, hear_message, .ended = forget_channel};

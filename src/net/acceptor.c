@@ -17,11 +17,21 @@ enum {
     EXCHANGE_RATE = 256,
     HOST_EXCHANGE_RATE = 2,
     QUERY_MARK = 0xff,
+    // In one poll, so that handshakes take a small part of a tick. An exchange waits its turn; the others are dropped.
+    EXCHANGES_PER_POLL = 4,
+    PROOF_CHECKS_PER_POLL = 16,
+    GREETINGS_PER_POLL = 128, // Of each kind that may get a reply
+    BROKEN_PROOF_LIMIT = 4,   // For one attempt, so that those cannot take every check
+    // A connection whose address sends more datagrams than this waits among the strangers for a while.
+    PACKET_BURST = 1024,
+    PACKET_RATE = 4096,
+    DISFAVOUR_SECONDS = 10,
 };
 _Static_assert((FW_PACKET_MARK | FW_MAX_CONNECTIONS >> 8) < QUERY_MARK, "no packet may look like a query");
 
 typedef enum attempt_phase {
     UNUSED,
+    OFFERED,
     ANSWERED,
     SETTLED,
 } attempt_phase;
@@ -33,7 +43,9 @@ typedef struct attempt {
     fw_address peer;
     uint8_t token[FW_TOKEN_SIZE];
     uint64_t serial;
-    uint8_t answer[FW_NOISE_OPENING_SIZE];
+    int broken_proofs;
+    uint64_t checked_in;                   // The poll that last checked a proof
+    uint8_t answer[FW_NOISE_OPENING_SIZE]; // The offer, until it is answered
     fw_noise noise;
 } attempt;
 
@@ -41,6 +53,16 @@ typedef struct attempt {
 typedef struct allowance {
     double used, time;
 } allowance;
+
+typedef struct poll_work {
+    int hellos, offers, refusals, proof_checks;
+} poll_work;
+
+typedef struct standing {
+    allowance packets;
+    double disfavoured_until;
+    bool has_pass;
+} standing;
 
 struct fw_acceptor {
     uint32_t version;
@@ -60,18 +82,23 @@ struct fw_acceptor {
     int slots_used; // No slot from here on has had a channel
     fw_channel *channels[FW_MAX_CONNECTIONS];
     uint64_t attempt_of_slot[FW_MAX_CONNECTIONS];
+    standing standings[FW_MAX_CONNECTIONS];
+    bool passes_are_stale;
+
+    uint64_t polls;
+    poll_work work;
 
     double greeting_until;
-    uint64_t attempts_made;
+    uint64_t attempts_made, attempts_answered;
     attempt attempts[ATTEMPTS];
     allowance exchanges, hosts[HOST_BUCKETS];
     fw_outbox outbox;
 };
 
-static bool has_room(allowance *bucket, double now, double rate) {
+static bool has_room(allowance *bucket, double now, double rate, double burst) {
     bucket->used = fmax(0, bucket->used - fmax(0, now - bucket->time) * rate);
     bucket->time = now;
-    return bucket->used + 1 <= EXCHANGE_BURST;
+    return bucket->used + 1 <= burst;
 }
 
 // One IPv6 host commonly has a whole /64.
@@ -109,7 +136,7 @@ static void refuse(fw_acceptor *acceptor, double now, const fw_datagram *request
 
 static void take_hello(fw_acceptor *acceptor, double now, const fw_datagram *hello, fw_reader body) {
     uint32_t magic = fw_read_u32(&body);
-    if ((magic ^ FW_HELLO_MAGIC) & 0xffffff) {
+    if ((magic ^ FW_HELLO_MAGIC) & 0xffffff || acceptor->work.hellos++ >= GREETINGS_PER_POLL) {
         return;
     }
     if (magic != FW_HELLO_MAGIC || fw_read_u32(&body) != acceptor->version) {
@@ -132,25 +159,41 @@ static bool belongs_to(const fw_datagram *request, const attempt *known) {
 }
 
 // The oldest attempt gives way.
-static attempt *start_attempt(fw_acceptor *acceptor, double now, const fw_datagram *offer, const uint8_t *message) {
+static void start_attempt(fw_acceptor *acceptor, double now, const fw_datagram *offer, const uint8_t *message) {
     allowance *host = allowance_of_host(acceptor, &offer->peer);
-    if (!has_room(host, now, HOST_EXCHANGE_RATE) || !has_room(&acceptor->exchanges, now, EXCHANGE_RATE)) {
-        return NULL;
+    if (acceptor->attempts_made - acceptor->attempts_answered == EXCHANGE_BURST ||
+        !has_room(host, now, HOST_EXCHANGE_RATE, EXCHANGE_BURST) ||
+        !has_room(&acceptor->exchanges, now, EXCHANGE_RATE, EXCHANGE_BURST)) {
+        return;
     }
     host->used++;
     acceptor->exchanges.used++;
-    attempt fresh = {.phase = ANSWERED, .peer = offer->peer, .serial = acceptor->attempts_made};
-    memcpy(fresh.token, offer->data + 1, FW_TOKEN_SIZE);
-    fw_handshake_start_noise(&fresh.noise, false, acceptor->version, fresh.token, acceptor->salt);
-    uint8_t nothing = 0;
-    attempt *place = NULL;
-    if (fw_noise_read_opening(&fresh.noise, message, &nothing, 0) &&
-        fw_noise_write_opening(&fresh.noise, &nothing, 0, fresh.answer)) {
-        place = &acceptor->attempts[acceptor->attempts_made++ % ATTEMPTS];
-        *place = fresh;
+    attempt *place = &acceptor->attempts[acceptor->attempts_made % ATTEMPTS];
+    *place = (attempt){.phase = OFFERED, .peer = offer->peer, .serial = acceptor->attempts_made++};
+    memcpy(place->token, offer->data + 1, FW_TOKEN_SIZE);
+    memcpy(place->answer, message, sizeof place->answer);
+}
+
+static void send_answer(fw_acceptor *acceptor, double now, const attempt *known) {
+    fw_datagram *reply = fw_outbox_add(&acceptor->outbox, now, &known->peer);
+    fw_handshake_begin(reply, FW_ANSWER, known->token);
+    fw_put_u16(reply, (uint32_t)(known - acceptor->attempts));
+    fw_put_bytes(reply, known->answer, sizeof known->answer);
+}
+
+static void answer_offers(fw_acceptor *acceptor, double now) {
+    for (int i = 0; i < EXCHANGES_PER_POLL && acceptor->attempts_answered < acceptor->attempts_made; i++) {
+        attempt *next = &acceptor->attempts[acceptor->attempts_answered++ % ATTEMPTS];
+        fw_handshake_start_noise(&next->noise, false, acceptor->version, next->token, acceptor->salt);
+        uint8_t nothing = 0;
+        if (fw_noise_read_opening(&next->noise, next->answer, &nothing, 0) &&
+            fw_noise_write_opening(&next->noise, &nothing, 0, next->answer)) {
+            next->phase = ANSWERED;
+            send_answer(acceptor, now, next);
+        } else {
+            sodium_memzero(next, sizeof *next);
+        }
     }
-    sodium_memzero(&fresh, sizeof fresh);
-    return place;
 }
 
 static bool turn_away_if_banned(fw_acceptor *acceptor, double now, const fw_datagram *offer) {
@@ -168,7 +211,8 @@ static void take_offer(fw_acceptor *acceptor, double now, const fw_datagram *off
     uint32_t time = fw_read_u32(&body);
     uint8_t mac[FW_TAG_SIZE];
     sign_cookie(acceptor, offer, time, mac);
-    if (crypto_verify_16(mac, body.data + body.position) != 0 || cookie_time(acceptor, now) - time > COOKIE_SECONDS) {
+    if (crypto_verify_16(mac, body.data + body.position) != 0 || cookie_time(acceptor, now) - time > COOKIE_SECONDS ||
+        acceptor->work.offers++ >= GREETINGS_PER_POLL) {
         return;
     }
     if (turn_away_if_banned(acceptor, now, offer)) {
@@ -178,11 +222,10 @@ static void take_offer(fw_acceptor *acceptor, double now, const fw_datagram *off
     for (int i = 0; i < ATTEMPTS && !known; i++) {
         known = belongs_to(offer, &acceptor->attempts[i]) ? &acceptor->attempts[i] : NULL;
     }
-    known = known ? known : start_attempt(acceptor, now, offer, body.data + body.position + FW_TAG_SIZE);
-    if (known && known->phase == ANSWERED) {
-        fw_datagram *reply = begin_reply(acceptor, now, offer, FW_ANSWER);
-        fw_put_u16(reply, (uint32_t)(known - acceptor->attempts));
-        fw_put_bytes(reply, known->answer, sizeof known->answer);
+    if (!known) {
+        start_attempt(acceptor, now, offer, body.data + body.position + FW_TAG_SIZE);
+    } else if (known->phase == ANSWERED) {
+        send_answer(acceptor, now, known);
     }
 }
 
@@ -214,6 +257,8 @@ static fw_refusal admit(fw_acceptor *acceptor, double now, const attempt *proven
     fw_channel_setup setup = {slot, proven->peer, keys, &acceptor->outbox, &acceptor->handler, acceptor->timeout};
     acceptor->channels[slot] = fw_channel_new(&setup, now);
     acceptor->attempt_of_slot[slot] = proven->serial;
+    acceptor->standings[slot] = (standing){0};
+    acceptor->passes_are_stale = true;
     acceptor->slots_used = slot < acceptor->slots_used ? acceptor->slots_used : slot + 1;
     allowance_of_host(acceptor, &proven->peer)->used--;
     if (acceptor->handler.connected) {
@@ -229,11 +274,17 @@ static void take_proof(fw_acceptor *acceptor, double now, const fw_datagram *pro
         return;
     }
     if (known->phase == ANSWERED) {
+        if (known->checked_in == acceptor->polls || acceptor->work.proof_checks == PROOF_CHECKS_PER_POLL) {
+            return;
+        }
+        known->checked_in = acceptor->polls;
+        acceptor->work.proof_checks++;
         fw_session_keys keys;
         uint8_t nothing;
         fw_noise_result result =
             fw_noise_read_final(&known->noise, &acceptor->psk, body.data + body.position, &nothing, 0, &keys);
         if (result == FW_NOISE_BROKEN) {
+            known->phase = ++known->broken_proofs < BROKEN_PROOF_LIMIT ? ANSWERED : SETTLED;
             return;
         }
         known->phase = SETTLED; // So that an attempt is one guess
@@ -241,9 +292,45 @@ static void take_proof(fw_acceptor *acceptor, double now, const fw_datagram *pro
         sodium_memzero(&known->noise, sizeof known->noise);
         sodium_memzero(&keys, sizeof keys);
     }
-    if (known->refusal != FW_NOT_REFUSED) {
+    if (known->refusal != FW_NOT_REFUSED && acceptor->work.refusals++ < GREETINGS_PER_POLL) {
         refuse(acceptor, now, proof, known->refusal);
     }
+}
+
+// Past its allowance a sender loses its pass, and what it has queued is dropped before it is decrypted.
+static void take_packet(fw_acceptor *acceptor, double now, int slot, const fw_datagram *packet) {
+    standing *sender = &acceptor->standings[slot];
+    if (!fw_address_equal(&packet->peer, &acceptor->channels[slot]->peer)) {
+        return;
+    }
+    if (acceptor->outbox.port->favour && !has_room(&sender->packets, now, PACKET_RATE, PACKET_BURST)) {
+        sender->disfavoured_until = now + DISFAVOUR_SECONDS;
+        return;
+    }
+    sender->packets.used++;
+    fw_channel_receive(acceptor->channels[slot], now, packet);
+}
+
+static void renew_passes(fw_acceptor *acceptor, double now) {
+    for (int slot = 0; slot < acceptor->slots_used; slot++) {
+        standing *sender = &acceptor->standings[slot];
+        bool has_pass = acceptor->channels[slot] && now >= sender->disfavoured_until;
+        acceptor->passes_are_stale |= has_pass != sender->has_pass;
+        sender->has_pass = has_pass;
+    }
+    fw_port *port = acceptor->outbox.port;
+    if (acceptor->passes_are_stale && port->favour) {
+        fw_lane_pass passes[FW_MAX_CONNECTIONS];
+        int count = 0;
+        for (int slot = 0; slot < acceptor->slots_used; slot++) {
+            if (acceptor->standings[slot].has_pass) {
+                passes[count++] =
+                    (fw_lane_pass){acceptor->channels[slot]->peer, (uint16_t)(FW_PACKET_MARK << 8 | slot)};
+            }
+        }
+        port->favour(port, passes, count);
+    }
+    acceptor->passes_are_stale = false;
 }
 
 static void take_datagram(void *user, double now, const fw_datagram *datagram) {
@@ -256,7 +343,7 @@ static void take_datagram(void *user, double now, const fw_datagram *datagram) {
     int slot = fw_packet_slot(datagram);
     if (slot >= 0) {
         if (slot < FW_MAX_CONNECTIONS && acceptor->channels[slot]) {
-            fw_channel_receive(acceptor->channels[slot], now, datagram);
+            take_packet(acceptor, now, slot, datagram);
         }
         return;
     }
@@ -276,11 +363,15 @@ bool fw_acceptor_is_greeting(const fw_acceptor *acceptor, double now) {
 }
 
 void fw_acceptor_poll(fw_acceptor *acceptor, double now) {
+    acceptor->polls++;
+    acceptor->work = (poll_work){0};
     fw_port_drain(acceptor->outbox.port, now, take_datagram, acceptor);
     if (acceptor->was_queried) {
         acceptor->was_queried = false;
         fw_outbox_flush(&acceptor->outbox, now); // No tick need follow
     }
+    answer_offers(acceptor, now);
+    renew_passes(acceptor, now);
 }
 
 void fw_acceptor_flush(fw_acceptor *acceptor, double now) {

@@ -77,6 +77,11 @@ static void send_through_model(fw_port *port, double now, const fw_datagram *dat
     send_due(model, now);
 }
 
+static void favour_through_model(fw_port *port, const fw_lane_pass *passes, int count) {
+    fw_port *inner = ((link_model *)port)->inner;
+    inner->favour(inner, passes, count);
+}
+
 static void close_model(fw_port *port) {
     link_model *model = (link_model *)port;
     send_due(model, INFINITY); // What was sent is on its way, such as a last goodbye
@@ -88,7 +93,8 @@ static void close_model(fw_port *port) {
 
 fw_port *fw_link_model_open(fw_port *inner, fw_link_conditions conditions, uint64_t seed) {
     link_model *model = FW_NEW(FW_MEM_NET, link_model);
-    model->port = (fw_port){receive_through_model, send_through_model, close_model, inner->address};
+    model->port = (fw_port){receive_through_model, send_through_model, close_model, inner->address,
+                            inner->favour ? favour_through_model : NULL};
     model->inner = inner;
     model->conditions = conditions;
     fw_random seeds = {seed};

@@ -53,7 +53,7 @@ fw_port *fw_memory_port_open(fw_memory_network *network, const fw_address *addre
         return NULL;
     }
     memory_port *self = FW_NEW(FW_MEM_NET, memory_port);
-    self->port = (fw_port){receive_from_memory, send_in_memory, close_memory_port, *address};
+    self->port = (fw_port){receive_from_memory, send_in_memory, close_memory_port, .address = *address};
     self->network = network;
     fw_array_push(&network->ports, FW_MEM_NET, &self->port);
     return &self->port;

@@ -2,7 +2,7 @@
 // `now` is always the caller's clock, in seconds, which must not run backwards. Nothing in the transport reads another.
 #pragma once
 
-#include "base/udp.h"
+#include "base/udp_lane.h"
 
 typedef struct fw_port fw_port;
 struct fw_port {
@@ -12,6 +12,8 @@ struct fw_port {
     // Frees the port too.
     void (*close)(fw_port *port);
     fw_address address;
+    // May be NULL. From now on the datagrams that these admit are received first, and others only at a limited rate.
+    void (*favour)(fw_port *port, const fw_lane_pass *passes, int count);
 };
 
 // NULL on failure.

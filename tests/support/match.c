@@ -70,7 +70,7 @@ static match_node *add_node(const fw_engine_desc *desc, const fw_address *addres
     match_node *node = FW_NEW(FW_MEM_GENERAL, match_node);
     node->game = desc->game ? *desc->game : (fw_game){0};
     node->wire = fw_link_model_open(fw_memory_port_open(&match.network, address), link, seed);
-    node->lent = (fw_port){receive_lent, send_lent, give_back, *address};
+    node->lent = (fw_port){receive_lent, send_lent, give_back, .address = *address};
     node->last_frame = match.now;
     fw_array_push(&match.nodes, FW_MEM_GENERAL, node);
     fw_engine_desc own = *desc;
