@@ -56,6 +56,14 @@ const fw_schema *fw_replica_schema(const fw_replica *replica) {
     return replica->schema;
 }
 
+uint32_t fw_replica_object_limit(const fw_replica *replica) {
+    return replica->objects.count;
+}
+
+const fw_texts *fw_replica_texts(const fw_replica *replica) {
+    return &replica->texts;
+}
+
 fw_version fw_replica_version(const fw_replica *replica, uint32_t object, fw_stamp stamp) {
     return object < replica->objects.count ? fw_version_before(&replica->objects.items[object], stamp)
                                            : (fw_version){.is_absent = true};

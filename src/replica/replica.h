@@ -10,6 +10,10 @@ fw_replica *fw_replica_create(fw_reader *message, const fw_registry *registry, f
 void fw_replica_destroy(fw_replica *replica);
 const fw_world_info *fw_replica_info(const fw_replica *replica);
 const fw_schema *fw_replica_schema(const fw_replica *replica);
+// No object has this number or a higher one.
+uint32_t fw_replica_object_limit(const fw_replica *replica);
+// That the words of its versions name.
+const fw_texts *fw_replica_texts(const fw_replica *replica);
 
 typedef enum fw_decoding {
     FW_DECODED,

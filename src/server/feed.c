@@ -3,10 +3,18 @@
 
 // A command for a later tick than this is ignored.
 #define FUTURE_SECONDS 2
+// A client is taken at its word about its own delays, up to these.
+#define LONGEST_OWN_DELAY 0.5f
+#define HIGHEST_INTERP_RATIO 5.0f
 
 static void apply_settings(fw_feed *feed, const fw_feed_settings *settings) {
     feed->update_rate = settings->update_rate > 0 ? fw_max(settings->update_rate, 1) : 0;
     feed->lag_compensation = settings->lag_compensation;
+    float tick = fw_tick_interval(feed->server->world);
+    float spacing = feed->update_rate > 0 ? fw_max(1 / feed->update_rate, tick) : tick;
+    float interpolation = fw_max(settings->interp, fw_clamp(settings->interp_ratio, 1, HIGHEST_INTERP_RATIO) * spacing);
+    float batching = settings->command_rate > 0 ? 1 / fw_max(settings->command_rate, 1) : 0;
+    feed->own_delay = fw_min(interpolation + batching, LONGEST_OWN_DELAY);
 }
 
 fw_feed *fw_feed_open(fw_server *server, fw_channel *channel, const fw_feed_settings *settings, void *owner) {

@@ -11,6 +11,7 @@ typedef struct fw_feed_settings {
     const char *name;
     float update_rate; // Snapshots a second; 0 for every tick
     bool lag_compensation;
+    float command_rate, interp, interp_ratio; // Its cl_ convars
 } fw_feed_settings;
 
 // For a client that has loaded the map: its player joins, so game code runs. NULL if no place is free. The channel must

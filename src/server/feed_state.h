@@ -16,7 +16,8 @@ struct fw_feed {
     uint32_t owner_object; // Plus one
     float update_rate;
     bool lag_compensation;
-    bool is_ready; // It has the schema
+    float own_delay; // Seconds that its settings add to the age of what it sees
+    bool is_ready;   // It has the schema
 
     fw_command_queue commands; // By tick
     int64_t newest_tick;       // Of any command that it has sent; 0 before the first
@@ -49,6 +50,7 @@ typedef struct fw_effect_source {
 
 typedef struct fw_replication {
     fw_schema *schema;
+    fw_convar *show_digests;
     uint8_t epoch;
     uint64_t postponed; // Updates that had to wait for a later snapshot
     // Of the running map.

@@ -121,7 +121,10 @@ fw_feed_settings fw_peer_apply_settings(fw_peers *peers, fw_peer *peer) {
     fw_channel_set_rate(peer->channel, (uint32_t)(most > 0 ? fmin(rate, most) : rate));
     return (fw_feed_settings){.name = peer->name,
                               .update_rate = (float)number_setting(peer, "cl_updaterate", 0),
-                              .lag_compensation = number_setting(peer, "cl_lagcompensation", 1) != 0};
+                              .lag_compensation = number_setting(peer, "cl_lagcompensation", 1) != 0,
+                              .command_rate = (float)number_setting(peer, "cl_cmdrate", 0),
+                              .interp = (float)number_setting(peer, "cl_interp", 0),
+                              .interp_ratio = (float)number_setting(peer, "cl_interp_ratio", 2)};
 }
 
 static void send_convar(fw_convar *convar, void *peer) {

@@ -60,7 +60,7 @@ fw_server_player *fw_server_join(fw_server *server, uint32_t slot, const char *n
 
 void fw_server_join_local_player(fw_server *server) {
     const fw_convar *name = fw_find_convar(server->desc.console, "name");
-    fw_feed_open(server, NULL, &(fw_feed_settings){name ? fw_convar_text(name) : "", 0, true}, NULL);
+    fw_feed_open(server, NULL, &(fw_feed_settings){name ? fw_convar_text(name) : "", .lag_compensation = true}, NULL);
 }
 
 uint32_t fw_free_player_slot(const fw_server *server) {

@@ -48,6 +48,10 @@ fw_server *fw_server_create(const fw_server_desc *desc) {
             FW_CVAR_CHEAT | FW_CVAR_INTEGER, .max = 3});
     fw_add_convar(console, &(fw_convar_desc){"hostname", "Flywheel", .help = "The server's name"});
     fw_add_move_convars(&server->movement, console);
+    server->replication.show_digests = fw_add_convar(
+        server->desc.console,
+        &(fw_convar_desc){"sv_showdigests", "0", "Every so many ticks, print a hash of what each client should know",
+                          FW_CVAR_INTEGER, .max = 1e6});
     fw_add_shot_convars(&server->shots, console);
     return server;
 }

@@ -1,6 +1,11 @@
 // Shots on the server. Lag compensation only reads the history: the world is never put back in time.
 #include "server/server.h"
 
+// What a client sees may be older than its round trip and its settings explain: by so many seconds, for its frames and
+// its clocks' margins, and by so many times its jitter, with which those margins grow.
+#define CLAIM_TOLERANCE 0.2
+#define CLAIM_JITTERS 6
+
 static const fw_color seen_color = {80, 150, 255, 255}, live_color = {255, 255, 255, 255};
 static const fw_color impact_color = {255, 70, 50, 255};
 
@@ -116,13 +121,25 @@ static void try_seen_players(fw_server *server, fw_shot_search *search, fw_view_
     }
 }
 
+// The oldest tick that a shooter can have drawn when it made its running or last command.
+static int64_t oldest_credible_tick(const fw_world *world, const fw_server_player *shooter) {
+    if (!shooter || !shooter->feed || !shooter->feed->channel) {
+        return 0;
+    }
+    fw_channel_stats link = fw_channel_stats_of(shooter->feed->channel);
+    double age = link.round_trip + CLAIM_JITTERS * link.jitter + shooter->feed->own_delay + CLAIM_TOLERANCE;
+    return shooter->course.tick - (int64_t)ceil(age * world->desc.tick_rate);
+}
+
 void fw_try_players(void *owner, fw_shot_search *search) {
     const fw_world *world = owner;
     fw_server *server = world->desc.server;
     const fw_server_player *shooter = fw_server_player_of(world, search->shooter);
     fw_view_time seen = shooter ? shooter->seen : (fw_view_time){0};
     int64_t reach = (int64_t)(fw_convar_float(server->shots.max_unlag) * world->desc.tick_rate);
-    if (reach > 0 && fw_history_admit(&server->shots.history, world->tick - reach, &seen)) {
+    int64_t earliest = oldest_credible_tick(world, shooter);
+    earliest = earliest > world->tick - reach ? earliest : world->tick - reach;
+    if (reach > 0 && fw_history_admit(&server->shots.history, earliest, &seen)) {
         try_seen_players(server, search, seen, shooter ? shooter->seat.carrier : FW_NO_ENTITY);
     } else {
         try_live_players(server, search);

@@ -1,4 +1,5 @@
 // A round of snapshots: what each client may see, and sending it.
+#include "replica/digest.h"
 #include "server/server.h"
 
 // For which a client is told that updates are being postponed. It draws them up to this much later.
@@ -8,6 +9,7 @@ enum {
     // A snapshot is lost if any of its datagrams is, so a lossy link gets smaller ones.
     DATAGRAM_BYTES = 1150,
     DATAGRAM_LIMIT = 16,
+    DIGESTS_PER_LINE = 32,
 };
 #define TOLERABLE_SNAPSHOT_LOSS 0.25
 
@@ -33,8 +35,10 @@ void fw_replication_end(fw_server *server) {
     fw_event_list_free(&replication->temporary_events);
     fw_array_free(&replication->predicted_by);
     fw_array_free(&replication->scratch);
-    *replication = (fw_replication){
-        .schema = replication->schema, .epoch = replication->epoch, .postponed = replication->postponed};
+    *replication = (fw_replication){.schema = replication->schema,
+                                    .show_digests = replication->show_digests,
+                                    .epoch = replication->epoch,
+                                    .postponed = replication->postponed};
 }
 
 static fw_stamp stamp_of(const fw_world *world) {
@@ -163,6 +167,23 @@ static void copy_to_local_client(fw_server *server) {
     }
 }
 
+static void print_digests(const fw_server *server) {
+    const fw_replication *replication = &server->replication;
+    fw_stamp stamp = stamp_of(server->world), period = (fw_stamp)fw_convar_int(replication->show_digests);
+    for (uint32_t i = 0; period > 0 && stamp % period == 0 && i < replication->feeds.count;) {
+        char line[16 * DIGESTS_PER_LINE] = "";
+        for (uint32_t end = i + DIGESTS_PER_LINE; i < end && i < replication->feeds.count; i++) {
+            const fw_feed *feed = replication->feeds.items[i];
+            size_t length = strlen(line);
+            uint32_t digest;
+            if (fw_subscriber_digest(feed->subscriber, &digest)) {
+                fw_format(line + length, sizeof line - length, " %u:%08x", fw_feed_player(feed).index, digest);
+            }
+        }
+        fw_print("digests %u %u%s", replication->epoch, stamp, line);
+    }
+}
+
 void fw_server_send_snapshot(fw_server *server, double now) {
     fw_replication *replication = &server->replication;
     bool is_for_all = !replication->is_between_ticks;
@@ -179,6 +200,9 @@ void fw_server_send_snapshot(fw_server *server, double now) {
         if (feed->channel && take_turn(feed)) {
             send_payload(feed, now);
         }
+    }
+    if (is_for_all) {
+        print_digests(server);
     }
     if (server->local_player) {
         copy_to_local_client(server);
