@@ -12,7 +12,7 @@ JOBS := $(shell nproc)
 
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING -DFLYWHEEL_WERROR=$(WERROR)
 
-.PHONY: build run installed-files install uninstall package test bench kit sanitize fuzz threads determinism lint format entity-reference maps clean
+.PHONY: build run installed-files install uninstall package test bench kit sanitize fuzz threads determinism soak soak-simulated soak-real flood lint format entity-reference maps clean
 
 build:
 	@scripts/install-packages build
@@ -76,6 +76,22 @@ bench: build
 determinism:
 	@scripts/install-packages build checks
 	@scripts/compare-builds $(BUILD)
+
+OPENARENA ?= /usr/share/games/openarena/baseoa
+SOAK_MAPS ?= arena course start $(if $(wildcard $(OPENARENA)),oa_dm4 oa_dm1 oa_spirit3 aggressor oacmpdm5 oa_shine oacmpctf3)
+soak = $(BUILD)/bin/flywheel-bench $(1) $(addprefix --content ,$(wildcard $(OPENARENA)))
+
+soak: flood soak-simulated soak-real
+
+soak-simulated: build
+	@$(call soak,$@) 24 200 $(SOAK_MAPS)
+
+soak-real: build
+	@$(call soak,$@) 64 1200 10 $(SOAK_MAPS)
+
+flood: build
+	@$(BUILD)/bin/flywheel-bench flood arena 64 5
+	@$(BUILD)/bin/flywheel-bench flood --insider arena 64 5
 
 # The analyser follows a third of its usual paths in each function, which keeps the whole of CI within its time.
 lint:

@@ -17,6 +17,9 @@ static const struct benchmark {
     {"bake", "MAP [THREADS]", bench_bake},
     {"server", "MAP CLIENTS SECONDS [--tickrate N] [--decoders N]", bench_server},
     {"idle", "MAP", bench_idle},
+    {"soak-simulated", "[--spoil] HOURS MAP_CHANGES MAP...", bench_soak_simulated},
+    {"soak-real", "[--spoil] CLIENTS SECONDS ROUNDS MAP...", bench_soak_real},
+    {"flood", "[--insider] MAP CLIENTS SECONDS", bench_flood},
 #ifdef BENCH_HAS_WINDOW
     {"frame", "MAP [X Y Z PITCH YAW] [--frames N] [--png FILE] [+CONVAR VALUE]...", bench_frame},
     {"stream", "[--speed N] [--seconds N] [--open] [--keep DIR] [+CONVAR VALUE]...", bench_stream},

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +12,7 @@
 
 enum {
     START_SECONDS = 120,
+    QUIT_SECONDS = 30,
     LAST_WORDS = 300, // Bytes
     // Of /proc/ID/stat, counted from 1.
     FIELD_OF_NAME = 2,
@@ -72,15 +72,24 @@ bool server_process_start(server_process *server, const bench_arguments *content
     fw_format(program, sizeof program, "%s/flywheel-server", folder);
     fw_format(player_count, sizeof player_count, "%d", players > 1 ? players : 1);
     fw_format(rate, sizeof rate, "%d", tick_rate);
-    const char *temporary = fw_os_environment("TMPDIR");
-    fw_format(folder, sizeof folder, "%s/flywheel-bench-XXXXXX", temporary ? temporary : "/tmp");
-    if (!mkdtemp(folder)) {
-        return fw_fail(error, "%s: cannot make the folder: %s", folder, strerror(errno));
+    if (!bench_make_folder(server->user_folder, error)) {
+        return false;
     }
-    fw_copy_text(server->user_folder, sizeof server->user_folder, folder);
-    const char *words[24 + 2 * BENCH_CONTENT_LIMIT] = {
-        program,      "--bind",       "127.0.0.1", "--port",           "0", "--user-dir", folder, "-maxplayers",
-        player_count, "+sv_tickrate", rate,        "+mp_respawn_time", "1", "+map",       map};
+    const char *words[24 + 2 * BENCH_CONTENT_LIMIT] = {program,
+                                                       "--bind",
+                                                       "127.0.0.1",
+                                                       "--port",
+                                                       "0",
+                                                       "--user-dir",
+                                                       server->user_folder,
+                                                       "-maxplayers",
+                                                       player_count,
+                                                       "+sv_tickrate",
+                                                       rate,
+                                                       "+mp_respawn_time",
+                                                       "1",
+                                                       "+map",
+                                                       map};
     const char **next = words;
     while (*next) {
         next++;
@@ -93,11 +102,6 @@ bool server_process_start(server_process *server, const bench_arguments *content
     return spawn(server, words, error) && wait_for_address(server, error);
 }
 
-static int remove_path(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 void server_process_stop(server_process *server) {
     if (server->id > 0) {
         kill(server->id, SIGKILL);
@@ -105,11 +109,28 @@ void server_process_stop(server_process *server) {
         close(server->input);
         close(server->output);
     }
-    if (*server->user_folder) {
-        nftw(server->user_folder, remove_path, 8, FTW_DEPTH | FTW_PHYS);
-    }
+    bench_remove_folder(server->user_folder);
     fw_array_free(&server->log);
     *server = (server_process){0};
+}
+
+bool server_process_quit(server_process *server, fw_error *error) {
+    kill(server->id, SIGTERM);
+    for (double deadline = fw_os_time() + QUIT_SECONDS; server_process_listen(server, error);) {
+        if (fw_os_time() > deadline) {
+            return fw_fail(error, "the server has not quit after %d s", QUIT_SECONDS);
+        }
+        fw_os_sleep_until(fw_os_time() + 0.01);
+    }
+    siginfo_t end = {0};
+    waitid(P_PID, (id_t)server->id, &end, WEXITED | WNOWAIT);
+    return end.si_code == CLD_EXITED && end.si_status == 0;
+}
+
+const char *server_process_next_line(server_process *server) {
+    const char *line = server->log.items + server->lines_taken, *end = strchr(line, '\n');
+    server->lines_taken += end ? (size_t)(end + 1 - line) : 0;
+    return end ? line : NULL;
 }
 
 bool server_process_listen(server_process *server, fw_error *error) {
@@ -146,12 +167,16 @@ static double status_field(const char *status, int field) {
     return place && fw_scan_number(place, &value) ? value : 0;
 }
 
-server_usage server_process_usage(const server_process *server) {
+double server_process_cpu(const server_process *server) {
     clockid_t clock;
     struct timespec cpu = {0};
     if (clock_getcpuclockid(server->id, &clock) == 0) {
         clock_gettime(clock, &cpu);
     }
+    return (double)cpu.tv_sec + (double)cpu.tv_nsec * 1e-9;
+}
+
+server_usage server_process_usage(const server_process *server) {
     char path[64], status[1024] = "";
     fw_format(path, sizeof path, "/proc/%d/stat", (int)server->id);
     FILE *file = fopen(path, "re");
@@ -161,7 +186,7 @@ server_usage server_process_usage(const server_process *server) {
     }
     double clock_ticks = (double)sysconf(_SC_CLK_TCK);
     return (server_usage){
-        .cpu = (double)cpu.tv_sec + (double)cpu.tv_nsec * 1e-9,
+        .cpu = server_process_cpu(server),
         .user = status_field(status, FIELD_OF_USER_TIME) / clock_ticks,
         .system = status_field(status, FIELD_OF_SYSTEM_TIME) / clock_ticks,
         .resident_mib = status_field(status, FIELD_OF_RESIDENT_PAGES) * (double)sysconf(_SC_PAGESIZE) / (1 << 20),
