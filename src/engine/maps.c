@@ -1,5 +1,6 @@
 // Changing maps. The new one is read whole before the old one goes, so a bad file costs nothing.
 #include "bake/stored_visibility.h"
+#include "base/process.h"
 #include "engine/internal.h"
 #include "formats/level_file.h"
 
@@ -89,6 +90,7 @@ void fw_start_map(fw_engine *engine, fw_level *level) {
         fw_refresh_client(engine);
     }
     fw_peers_start_map(&engine->network.peers);
+    fw_process_shrink(); // Or a server would stay as large as its largest map
 }
 
 // The map still counts as pending, so that commands which need it wait. False if a dedicated server has no port.
