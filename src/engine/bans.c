@@ -13,6 +13,10 @@
 #define RETRY_PERIOD 30.0
 #define LAST_SAVE_PATIENCE 30.0
 
+enum {
+    LONG_LIST = 10000
+};
+
 typedef struct fw_ban_errand {
     char path[FW_OS_PATH_SIZE];
     fw_ban_list changes;
@@ -99,6 +103,13 @@ static void report(fw_bans *bans, const fw_ban_errand *errand) {
     }
 }
 
+static void free_errand(void *user) {
+    fw_ban_errand *errand = user;
+    fw_ban_list_free(&errand->list);
+    fw_array_free(&errand->complaints);
+    fw_free(errand);
+}
+
 // False if its thread is stuck, and so must keep what it has.
 static bool finish_errand(fw_bans *bans) {
     fw_ban_errand *errand = bans->errand;
@@ -119,9 +130,10 @@ static bool finish_errand(fw_bans *bans) {
     }
     bans->is_failing = !errand->has_succeeded;
     fw_ban_list_free(being_saved);
-    fw_ban_list_free(&errand->list);
-    fw_array_free(&errand->complaints);
-    fw_free(errand);
+    // Even giving a long list's memory back would show in a tick.
+    if (errand->list.bans.count < LONG_LIST || !fw_thread_start_detached("old bans", free_errand, errand)) {
+        free_errand(errand);
+    }
     bans->errand = NULL;
     return true;
 }

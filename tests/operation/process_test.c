@@ -35,10 +35,13 @@ static void an_empty_server_sleeps_until_a_client_or_a_command_needs_it(void **s
     assert_int_equal(tick_of(server), tick);
 
     // Waking makes up no ticks, and `wait` counts ticks.
-    type(server, "echo; wait 3; status\n");
+    fw_os_sleep_until(fw_os_time() + 0.15);
+    double woken_at = fw_os_time();
+    type(server, "wait 3; status\n");
     place = (size_t)(await(server, "tick: ") - server->text.items);
+    long ticks_since = (long)(64 * (fw_os_time() - woken_at));
     await(server, HIBERNATING);
-    assert_in_range(strtol(server->text.items + place, NULL, 10), tick + 2, tick + 12);
+    assert_in_range(strtol(server->text.items + place, NULL, 10), tick + 2, tick + ticks_since + 1);
     type(server, "bot_add Late\n");
     await(server, HIBERNATING);
     type(server, "status\n");
