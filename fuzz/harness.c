@@ -57,9 +57,7 @@ bool fuzz_run(const fuzz_target *target, fw_reader input) {
     fuzz_set_fence(NULL);
     for (int tag = 0; tag < FW_MEM_TAG_COUNT && !harness.keeps_memory; tag++) {
         fw_memory_usage usage = fw_memory_usage_of((fw_memory_tag)tag);
-        // The HUD is kept, and its caches grow.
-        require(usage.blocks <= blocks[tag] || tag == FW_MEM_UI, "%zu blocks of %s leaked", usage.blocks - blocks[tag],
-                usage.name);
+        require(usage.blocks <= blocks[tag], "%zu blocks of %s leaked", usage.blocks - blocks[tag], usage.name);
     }
     return is_accepted;
 }

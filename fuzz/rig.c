@@ -88,7 +88,6 @@ rig *rig_start(fw_role role, const char *commands) {
         fw_engine_set_host_hooks(
             self->engine,
             &(fw_host_hooks){.update_resources = update_nothing, .draw = draw_nothing, .sound = play_nothing});
-        fw_engine_set_hud(self->engine, hud);
     }
     limit_scripts(fw_engine_console(self->engine));
     rig_run(self, commands);
@@ -105,8 +104,9 @@ void rig_stop(rig *self) {
 rig *rig_borrow(fw_role role, const char *commands) {
     rig *self = idle[role == FW_ROLE_LISTEN];
     idle[role == FW_ROLE_LISTEN] = NULL;
-    if (!self) {
-        return rig_start(role, commands);
+    self = self ? self : rig_start(role, "");
+    if (role == FW_ROLE_LISTEN) {
+        fw_engine_set_hud(self->engine, hud);
     }
     // Recorded packets name the first map.
     self->engine->network.peers.map_serial = 0;

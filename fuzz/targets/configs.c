@@ -1,6 +1,7 @@
 // What an operator or a mapper writes: console text, the project file, the map cycle, entities and Lua.
 #include "launch/project.h"
 #include "rig.h"
+#include "server/ban_list.h"
 #include "vfs/files.h"
 
 static bool play(rig *self, const char *commands, int frames) {
@@ -44,11 +45,38 @@ static bool read_project(fw_vfs *vfs, const char *path) {
     return is_read;
 }
 
+// A list that is rewritten must hold the same bans.
+static bool read_bans(fw_vfs *vfs, const char *path) {
+    fw_bytes text = {0};
+    fw_ban_list list = {0}, again = {0};
+    fw_string complaints = {0}, rewritten = {0};
+    fw_error error;
+    bool is_read = fw_vfs_read_text(vfs, path, FW_BAN_FILE_LIMIT, &text, &error) &&
+                   fw_read_bans((const char *)text.data, path, &list, &complaints, &error);
+    bool is_accepted = is_read && complaints.count == 0;
+    if (is_read) {
+        fw_rewrite_bans((const char *)text.data, &list, 1, &rewritten);
+        require(fw_read_bans(rewritten.items, path, &again, &complaints, &error), "%s", error.message);
+    }
+    for (uint32_t i = 0; is_read && i < list.bans.count; i++) {
+        fw_ban ban = fw_ban_list_at(&list, i), kept;
+        require(ban.until <= 1 || (fw_ban_list_get(&again, &ban.range, &kept) && kept.until == ban.until),
+                "a ban was lost");
+    }
+    fw_array_free(&rewritten);
+    fw_array_free(&complaints);
+    fw_ban_list_free(&again);
+    fw_ban_list_free(&list);
+    fw_free(text.data);
+    return is_accepted;
+}
+
 static bool run_config(fw_reader input) {
     static const fuzz_format formats[] = {
         {run_as_player, .files = {"cfg/a.cfg", "cfg/b.cfg"}},
         {run_as_operator, .files = {"cfg/a.cfg", "cfg/mapcycle.txt"}},
         {read_project, .files = {"flywheel.project", "settings.cfg"}},
+        {read_bans, .files = {"bans.txt"}},
     };
     return fuzz_run_format(formats, FW_COUNT(formats), input);
 }
