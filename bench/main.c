@@ -17,7 +17,7 @@ static const struct benchmark {
     {"bake", "MAP [THREADS]", bench_bake},
     {"server", "MAP CLIENTS SECONDS [--tickrate N] [--decoders N]", bench_server},
     {"idle", "MAP", bench_idle},
-    {"soak-simulated", "[--spoil] HOURS MAP_CHANGES MAP...", bench_soak_simulated},
+    {"soak-simulated", "[--spoil | --leak] HOURS MAP_CHANGES MAP...", bench_soak_simulated},
     {"soak-real", "[--spoil] CLIENTS SECONDS ROUNDS MAP...", bench_soak_real},
     {"flood", "[--insider] MAP CLIENTS SECONDS", bench_flood},
 #ifdef BENCH_HAS_WINDOW

@@ -51,7 +51,16 @@ bool probes_turn_on(probes *all, server_process *server, fw_error *error) {
     all->each[PROBE_METRICS].port = free_tcp_port();
     char command[128];
     fw_format(command, sizeof command, "rcon_password " PASSWORD "; metrics_port %d", all->each[PROBE_METRICS].port);
-    return server_process_tell(server, command, error);
+    bool fine = server_process_tell(server, command, error);
+    for (double deadline = fw_os_time() + ANSWER_SECONDS;
+         fine && !(server_process_answer(server, "Serving metrics on") &&
+                   server_process_answer(server, "The remote console is on"));) {
+        fw_os_sleep_until(fw_os_time() + 0.01);
+        fine = server_process_listen(server, error) &&
+               (fw_os_time() < deadline ||
+                fw_fail(error, "the server has not opened its ports:\n%s", server->log.items + server->answered));
+    }
+    return fine;
 }
 
 bool probes_are_idle(const probes *all) {

@@ -24,7 +24,7 @@ typedef struct probes {
     int rounds; // In which all were answered
 } probes;
 
-// Tells the server to offer RCON and metrics, on 127.0.0.1.
+// Tells the server to offer RCON and metrics, on 127.0.0.1, and waits until it does.
 bool probes_turn_on(probes *all, server_process *server, fw_error *error);
 bool probes_are_idle(const probes *all);
 bool probes_begin(probes *all, fw_error *error);

@@ -163,9 +163,8 @@ static bool play(soak *run, int rounds, fw_error *error) {
     char line[1024];
     fw_format(line, sizeof line, "mp_fraglimit 0; sv_timeout %.0f; sv_showdigests %d; log on",
               fmin(TIMEOUT, fmax(3, run->round_seconds)), AUDIT_PERIOD);
-    bool fine = server_process_tell(&run->load.server, line, error) &&
-                probes_turn_on(&run->probes, &run->load.server, error) &&
-                load_run_ask(&run->load, "net_stats", line, sizeof line, error);
+    bool fine =
+        server_process_tell(&run->load.server, line, error) && probes_turn_on(&run->probes, &run->load.server, error);
     for (int round = 0; fine && round < rounds; round++) {
         fine = play_round(run, error);
     }

@@ -66,6 +66,8 @@ struct soak {
     uint64_t visits, lines, places_compared, warnings;
     double guest_seconds;
     fw_vec3 places[AUDIT_ROWS][SLOTS + 1];
+    bool leaks; // On purpose, which the readings should then show
+    void *leaked;
     memory_series cycles, long_map;
     fw_error fault;
     step_audit audit;
@@ -271,6 +273,9 @@ static void follow_maps(soak *run) {
     if (generation != run->generation) {
         run->generation = generation;
         run->map_started = run->now;
+        if (run->leaks) {
+            run->leaked = fw_realloc(FW_MEM_GENERAL, run->leaked, (size_t)(2 * CYCLE_ALLOWANCE * (run->changes + 1)));
+        }
         if (++run->changes % run->cycle_length == 0) {
             fw_array_push(&run->cycles, FW_MEM_GENERAL, read_own_memory());
         }
@@ -363,7 +368,7 @@ static bool start(soak *run, const bench_arguments *arguments, char **maps, fw_e
 
 int bench_soak_simulated(const bench_arguments *arguments) {
     bench_arguments rest = *arguments;
-    bool spoils = bench_take_flag(&rest, "--spoil");
+    bool spoils = bench_take_flag(&rest, "--spoil"), leaks = bench_take_flag(&rest, "--leak");
     double hours;
     int changes;
     if (rest.word_count < 3 || !fw_parse_number(rest.words[0], &hours) || hours > 10000 ||
@@ -376,6 +381,7 @@ int bench_soak_simulated(const bench_arguments *arguments) {
     run->wanted_changes = changes;
     run->map_seconds = run->seconds * CYCLING_SHARE / changes;
     run->cycle_length = rest.word_count - 2;
+    run->leaks = leaks;
     run->audit.spoils = spoils;
     fw_log_set_sink(take_line, run);
     fw_error error;
@@ -397,6 +403,7 @@ int bench_soak_simulated(const bench_arguments *arguments) {
     bench_remove_folder(run->folder);
     fw_array_free(&run->cycles);
     fw_array_free(&run->long_map);
+    fw_free(run->leaked);
     fw_free(run);
     return fine ? 0 : 1;
 }

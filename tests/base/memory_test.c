@@ -2,6 +2,7 @@
 #include "base/arena.h"
 #include "base/hash.h"
 #include "base/name_map.h"
+#include "base/process.h"
 #include "support/support.h"
 
 static void memory_is_counted_by_tag(void **unused) {
@@ -124,6 +125,31 @@ static void a_name_map_agrees_with_a_plain_table(void **unused) {
     fw_name_map_free(&map);
 }
 
+static void freed_pages_below_a_living_block_go_back_to_the_system(void **unused) {
+    (void)unused;
+#if defined(__SANITIZE_ADDRESS__) || !defined(__GLIBC__)
+    skip();
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+    skip();
+#endif
+#endif
+    enum {
+        SIZE = 16 << 10
+    };
+    void *blocks[1024];
+    for (size_t i = 0; i < FW_COUNT(blocks); i++) {
+        blocks[i] = memset(fw_alloc(FW_MEM_GENERAL, SIZE), 1, SIZE);
+    }
+    size_t before = fw_os_resident_bytes();
+    for (size_t i = 0; i + 1 < FW_COUNT(blocks); i++) {
+        fw_free(blocks[i]);
+    }
+    fw_process_shrink();
+    assert_true(fw_os_resident_bytes() + FW_COUNT(blocks) * SIZE / 2 < before);
+    fw_free(blocks[FW_COUNT(blocks) - 1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_is_counted_by_tag),
@@ -132,6 +158,7 @@ int main(void) {
         cmocka_unit_test(a_reset_arena_stops_allocating),
         cmocka_unit_test(arrays_keep_their_items_and_seldom_grow),
         cmocka_unit_test(a_name_map_agrees_with_a_plain_table),
+        cmocka_unit_test(freed_pages_below_a_living_block_go_back_to_the_system),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,7 @@ static struct range {
     int in_air, ducking, between_ticks;
     bool checks_hash;
     int hashes_checked;
+    int64_t backdating; // Ticks by which clients lie about what they saw
 } range;
 
 static void judge(tally *counts, const fw_player_move *move, fw_shot shot) {
@@ -77,6 +78,8 @@ static fw_user_command dodge(uint32_t step) {
 
 static void play_part(fw_client *client, fw_user_command *command) {
     const fw_player *own = fw_client_player(client);
+    client->map.seen.from -= range.backdating;
+    client->map.seen.to -= range.backdating;
     const fw_client_entity *target = fw_client_find_entity(client, range.target);
     fw_hitbox boxes[FW_HITBOX_LIMIT];
     int count = fw_client_entity_hitboxes(target, boxes);
@@ -232,6 +235,29 @@ static void a_shot_reaches_no_further_back_than_sv_maxunlag(void **state) {
     }
 }
 
+static void a_client_is_believed_only_as_far_back_as_its_ping_and_settings_explain(void **state) {
+    (void)state;
+    // Ticks of the round trip, the interpolation and 0.2 s.
+    const struct {
+        const char *commands;
+        int round_trip_ms, ticks;
+    } cases[] = {{"", 0, 0 + 2 + 13}, {"", 250, 16 + 2 + 13}, {"cl_interp 0.25", 0, 0 + 16 + 13}};
+    for (size_t i = 0; i < FW_COUNT(cases); i++) {
+        start((match_desc){0});
+        match_client_desc liar = {cases[i].commands, .link = MATCH_LINK(cases[i].round_trip_ms, 0, 0)};
+        range.shooter = match_player(match_join(&liar))->entity;
+        range.target = add_bot(500, 0);
+        range.backdating = 60;
+        match_seconds(3);
+        place(range.target, 1000, 0);
+        int ticks = 0;
+        for (; ticks < 100 && shoot_across(range.shooter, 500).group == FW_HIT_BODY; ticks++) {
+            match_ticks(1);
+        }
+        assert_in_range(ticks, cases[i].ticks, cases[i].ticks + 4);
+    }
+}
+
 static void a_shot_does_not_reach_across_a_death_or_into_a_reused_slot(void **state) {
     (void)state;
     slip_away("");
@@ -366,6 +392,7 @@ int main(void) {
         cmocka_unit_test(a_listen_servers_own_player_hits_what_it_drew),
         cmocka_unit_test(thirty_two_players_fire_at_once_and_the_state_hash_never_changes),
         cmocka_unit_test(a_shot_reaches_no_further_back_than_sv_maxunlag),
+        cmocka_unit_test(a_client_is_believed_only_as_far_back_as_its_ping_and_settings_explain),
         cmocka_unit_test(a_shot_does_not_reach_across_a_death_or_into_a_reused_slot),
         cmocka_unit_test(a_shot_names_the_group_and_stops_at_the_first_thing_but_its_shooter),
         cmocka_unit_test(whatever_time_a_client_claims_lies_in_the_history_and_the_limit),
