@@ -7,6 +7,10 @@
 #define SAFE_DISTANCE 1200.0f
 #define SHORTEST_DEATH 1.0f
 
+enum {
+    CROWD_LIMIT = 512
+};
+
 void arena_list_spawns(fw_world *world) {
     arena_server *server = arena_server_of(world);
     server->spawn_count = 0;
@@ -31,28 +35,42 @@ static int team_of_spawn(const fw_common *point) {
     return ARENA_NO_TEAM;
 }
 
+// Where the other living players are.
+typedef struct crowd {
+    int count;
+    fw_vec3 places[CROWD_LIMIT];
+    bool is_foe[CROWD_LIMIT];
+} crowd;
+
+static void find_crowd(const fw_world *world, fw_entity player, crowd *others) {
+    int team = arena_team_of(world, player);
+    others->count = 0;
+    ARENA_EACH_PLAYER(other, world) {
+        const fw_common *body = fw_common_of(world, other);
+        if (!fw_entity_equal(other, player) && body->solid != FW_SOLID_NOT && others->count < CROWD_LIMIT) {
+            others->is_foe[others->count] = team < ARENA_RED || body->team != team;
+            others->places[others->count++] = body->pose.origin;
+        }
+    }
+}
+
 // 0 if nobody should start there.
-static float safety_of(fw_world *world, fw_entity point, fw_entity player, bool *has_company) {
+static float safety_of(fw_world *world, fw_entity point, int team, const crowd *others) {
     const fw_common *common = fw_common_of(world, point);
     if (!common || fw_get_field(world, point, "StartDisabled").boolean) {
         return 0;
     }
-    int team = arena_team_of(world, player), owner = team >= ARENA_RED ? team_of_spawn(common) : ARENA_NO_TEAM;
-    float nearest_foe = SAFE_DISTANCE;
-    ARENA_EACH_PLAYER(other, world) {
-        const fw_common *body = fw_common_of(world, other);
-        if (fw_entity_equal(other, player) || body->solid == FW_SOLID_NOT) {
-            continue;
-        }
-        *has_company = true;
-        float distance = fw_distance(body->pose.origin, common->pose.origin);
-        if (distance < ELBOW_ROOM) {
+    float nearest_foe = SAFE_DISTANCE * SAFE_DISTANCE;
+    for (int i = 0; i < others->count; i++) {
+        fw_vec3 offset = fw_sub(others->places[i], common->pose.origin);
+        float squared = fw_dot(offset, offset);
+        if (squared < ELBOW_ROOM * ELBOW_ROOM) {
             return 0;
         }
-        nearest_foe = team >= ARENA_RED && body->team == team ? nearest_foe : fw_min(nearest_foe, distance);
+        nearest_foe = others->is_foe[i] ? fw_min(nearest_foe, squared) : nearest_foe;
     }
-    *has_company |= owner != ARENA_NO_TEAM;
-    return owner == ARENA_NO_TEAM ? nearest_foe : owner == team ? 4 * nearest_foe : 0;
+    int owner = team >= ARENA_RED ? team_of_spawn(common) : ARENA_NO_TEAM;
+    return sqrtf(nearest_foe) * (owner == ARENA_NO_TEAM ? 1.0f : owner == team ? 4.0f : 0.0f);
 }
 
 // A point far from foes, with enough chance in it that nobody can wait there. Alone, the map's order holds.
@@ -60,10 +78,15 @@ bool arena_choose_spawn(fw_world *world, fw_entity player, fw_pose *spawn) {
     const arena_server *server = arena_server_of(world);
     fw_entity chosen = FW_NO_ENTITY;
     float best = 0;
-    bool has_company = false;
-    for (int i = 0; i < server->spawn_count && server->match.mode != ARENA_TIMED_RUN; i++) {
-        float safety = safety_of(world, server->spawns[i], player, &has_company);
-        safety *= has_company && safety > 0 ? fw_random_float(world, 0.4f, 1) : 0;
+    int team = arena_team_of(world, player);
+    crowd others;
+    find_crowd(world, player, &others);
+    if (server->match.mode == ARENA_TIMED_RUN || (others.count == 0 && team < ARENA_RED)) {
+        return false;
+    }
+    for (int i = 0; i < server->spawn_count; i++) {
+        float safety = safety_of(world, server->spawns[i], team, &others);
+        safety *= safety > 0 ? fw_random_float(world, 0.4f, 1) : 0;
         fw_pose pose = safety > best ? fw_common_of(world, server->spawns[i])->pose : *spawn;
         if (safety > best && fw_find_room_for(world, player, &pose.origin)) {
             best = safety;

@@ -2,7 +2,8 @@
 
 // Siblings' heights stay close, so millions of leaves are far from this deep.
 enum {
-    STACK_SIZE = 128
+    STACK_SIZE = 128,
+    HEIGHT_SLACK = 3, // By so much siblings may differ, which lets large boxes rise and leave the small ones tight
 };
 
 static uint32_t take_node(fw_box_tree *tree, fw_box_node node) {
@@ -41,19 +42,51 @@ static void refit(fw_box_node *nodes, uint32_t index) {
     nodes[index].height = 1 + (a->height > b->height ? a->height : b->height);
 }
 
-// Children have no order, so one exchange evens a node out: its low child with the high child's higher child.
+static float area(fw_bounds bounds) {
+    fw_vec3 size = fw_sub(bounds.max, bounds.min);
+    return size.x * size.y + size.y * size.z + size.z * size.x;
+}
+
+static bool are_close(uint32_t height, uint32_t other) {
+    return height <= other + HEIGHT_SLACK && other <= height + HEIGHT_SLACK;
+}
+
+typedef struct exchange {
+    uint32_t lowered, lifted; // A child, and a child of its sibling
+    float gain;
+} exchange;
+
+static void try_exchange(const fw_box_node *nodes, uint32_t lowered, uint32_t sibling, int side, exchange *best) {
+    const fw_box_node *lifted = &nodes[nodes[sibling].children[side]], *kept = &nodes[nodes[sibling].children[!side]];
+    float gain = area(nodes[sibling].bounds) - area(fw_bounds_union(kept->bounds, nodes[lowered].bounds));
+    uint32_t height = 1 + (kept->height > nodes[lowered].height ? kept->height : nodes[lowered].height);
+    if (gain > best->gain && are_close(kept->height, nodes[lowered].height) && are_close(height, lifted->height)) {
+        *best = (exchange){lowered, nodes[sibling].children[side], gain};
+    }
+}
+
+// Children have no order, so a node is mended by one exchange of a child with a grandchild: the one that evens its
+// heights out if they need it, or else the one that shrinks it most.
 static void balance(fw_box_tree *tree, uint32_t index) {
     fw_box_node *nodes = tree->nodes.items;
     const uint32_t *children = nodes[index].children;
     int side = nodes[children[1]].height > nodes[children[0]].height;
-    uint32_t high = children[side];
-    uint32_t low = children[!side];
-    if (nodes[high].height > nodes[low].height + 1) {
+    uint32_t high = children[side], low = children[!side];
+    exchange best = {0};
+    if (!are_close(nodes[high].height, nodes[low].height)) {
         const uint32_t *below = nodes[high].children;
-        uint32_t lifted = below[nodes[below[1]].height > nodes[below[0]].height];
-        replace_child(tree, index, low, lifted);
-        replace_child(tree, high, lifted, low);
-        refit(nodes, high);
+        best = (exchange){low, below[nodes[below[1]].height > nodes[below[0]].height], INFINITY};
+    }
+    for (int i = 0; i < 4; i++) {
+        if (nodes[children[i / 2]].height > 0) {
+            try_exchange(nodes, children[!(i / 2)], children[i / 2], i % 2, &best);
+        }
+    }
+    if (best.lowered) {
+        uint32_t middle = nodes[best.lifted].parent;
+        replace_child(tree, index, best.lowered, best.lifted);
+        replace_child(tree, middle, best.lifted, best.lowered);
+        refit(nodes, middle);
     }
 }
 
