@@ -3,6 +3,7 @@ BUILD ?= build
 MAP ?=
 ARGS ?=
 WERROR ?= OFF
+CMAKE_ARGS ?=
 FUZZ ?=
 SECONDS ?= 300
 ONLY ?=
@@ -10,7 +11,7 @@ PREFIX ?= /usr/local
 export PREFIX DESTDIR
 JOBS := $(shell nproc)
 
-configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING -DFLYWHEEL_WERROR=$(WERROR)
+configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING -DFLYWHEEL_WERROR=$(WERROR) $(CMAKE_ARGS)
 
 .PHONY: build run installed-files install uninstall package test bench kit sanitize fuzz threads determinism soak soak-simulated soak-real flood lint format entity-reference maps clean
 
@@ -75,6 +76,7 @@ bench: build
 
 determinism:
 	@scripts/install-packages build checks
+	@$(call configure,$(BUILD))
 	@scripts/compare-builds $(BUILD)
 
 OPENARENA ?= /usr/share/games/openarena/baseoa
