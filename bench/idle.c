@@ -35,7 +35,7 @@ static bool measure_idling(server_process *server, const char *map, bool hiberna
     double start = fw_os_time(), used = server_process_usage(server).cpu;
     fw_os_sleep_until(start + IDLE_SECONDS);
     server_usage usage = server_process_usage(server);
-    printf("{\"benchmark\":\"idle\",\"map\":\"%s\",\"hibernating\":%s,\"core_percent\":%.4f,\"resident_mib\":%.1f}\n",
+    printf("{\"bench\":\"idle\",\"map\":\"%s\",\"hibernating\":%s,\"core_percent\":%.4f,\"resident_mib\":%.1f}\n",
            map, hibernates ? "true" : "false", 100 * (usage.cpu - used) / (fw_os_time() - start), usage.resident_mib);
     return server_process_listen(server, error);
 }
@@ -79,7 +79,7 @@ static bool measure_pacing(const bench_arguments *arguments, fw_error *error) {
     for (int i = 0; i < PACED_TICKS - 1; i++) {
         errors[i] = 1e6 * fabs(ticks.starts[i + 1] - ticks.starts[i] - 1.0 / TICK_RATE);
     }
-    printf("{\"benchmark\":\"pacing\",\"jitter_us_p50\":%.0f,\"jitter_us_p99\":%.0f,\"jitter_us_max\":%.0f,"
+    printf("{\"bench\":\"pacing\",\"jitter_us_p50\":%.0f,\"jitter_us_p99\":%.0f,\"jitter_us_max\":%.0f,"
            "\"drift_us\":%.0f}\n",
            bench_percentile(errors, PACED_TICKS - 1, 0.5), bench_percentile(errors, PACED_TICKS - 1, 0.99),
            bench_percentile(errors, PACED_TICKS - 1, 1),
@@ -108,7 +108,7 @@ static void time_frames_with_bans(fw_engine *engine) {
         found += fw_engine_is_banned(engine, &address);
     }
     double lookup = (fw_os_thread_time() - start) / (2 * BANS);
-    printf("{\"benchmark\":\"bans\",\"bans\":%d,\"load_ms\":%.0f,\"lookup_ns\":%.0f,\"frame_cpu_ms_p50\":%.3f,"
+    printf("{\"bench\":\"bans\",\"bans\":%d,\"load_ms\":%.0f,\"lookup_ns\":%.0f,\"frame_cpu_ms_p50\":%.3f,"
            "\"frame_cpu_ms_max\":%.3f}\n",
            found, 1e3 * loading, 1e9 * lookup, bench_percentile(frames, BAN_FRAMES, 0.5),
            bench_percentile(frames, BAN_FRAMES, 1));

@@ -65,6 +65,45 @@ def server_at_scale(runner: Runner) -> Rows:
     return rows
 
 
+def empty_server(runner: Runner) -> Rows:
+    results = runner.bench("idle", "arena")
+    asleep, awake = pick(results, hibernating=True), pick(results, hibernating=False)
+    pacing, bans = pick(results, bench="pacing"), pick(results, bench="bans")
+    return [
+        ["On `arena`, with nobody connected", ""],
+        [
+            "Share of a core over 10 s: hibernating, and ticking",
+            f"{asleep['core_percent']:.2f}%, {awake['core_percent']:.2f}%",
+        ],
+        ["Resident memory, MiB", figure(asleep["resident_mib"])],
+        [
+            "A tick starts off its time by, µs: median, 99th, most",
+            ", ".join(str(pacing[f"jitter_us_{k}"]) for k in ("p50", "p99", "max")),
+        ],
+        [f"{bans['bans']:,} bans: loading, ms; a lookup, ns", f"{bans['load_ms']}; {bans['lookup_ns']}"],
+        ["The longest frame while those are saved, ms of CPU", figure(bans["frame_cpu_ms_max"])],
+    ]
+
+
+def floods(runner: Runner) -> Rows:
+    quiet, outside = runner.bench("flood", "arena", 64, 5)
+    _, inside = runner.bench("flood", "--insider", "arena", 64, 5)
+    rows: Rows = [
+        ["64 players on `arena`", "Flood, datagrams a second", "Tick, ms: median, 99th, most"]
+        + ["Snapshots a second", "Share of players' packets taken"]
+    ]
+    for label, r in (("No flood", quiet), ("From strangers", outside), ("Half from a player", inside)):
+        rows.append(
+            [
+                label,
+                f"{r.get('flood_datagrams_per_s', 0):,.0f}",
+                figures(r, "tick_ms_p50", "tick_ms_p99", "tick_ms_max"),
+            ]
+            + [figure(r["snapshots_per_s"]), f"{r['packets_taken_per_s'] / r['packets_sent_per_s']:.0%}"]
+        )
+    return rows
+
+
 def traces(runner: Runner) -> Rows:
     workload = peer_file("traces/workload")
     results = [result for name in MAPS for result in runner.on_map("trace", name, workload)]
@@ -93,7 +132,9 @@ def client_against_peer(runner: Runner) -> Rows:
     pairs: list[tuple[Result, Result]] = []
     # The peer draws to an Xvfb, so we do.
     with subprocess.Popen(
-        "Xvfb -displayfd 1 -screen 0 1280x720x24 -nolisten tcp".split(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        "Xvfb -displayfd 1 -screen 0 1280x720x24 -nolisten tcp".split(),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
     ) as display:
         try:
             assert display.stdout
@@ -116,6 +157,27 @@ def client_against_peer(runner: Runner) -> Rows:
     return rows
 
 
+def match_on_a_gpu(runner: Runner) -> Rows:
+    (probe,) = runner.on_map("frame", "oacmpctf3", "--frames", 1)
+    if "llvmpipe" in probe["gl"]:
+        raise Unavailable("there is no GPU")
+    results = [runner.on_map("match", "oacmpctf3", 16, 32, *setting)[0] for setting in (("+mat_antialias", 0), ())]
+    rows: Rows = [
+        [f"{probe['gl'].split('/')[0]}: mean / median / 99th, ms", "`mat_antialias 0`", "The default, 4 samples"]
+    ]
+    for label, key in (
+        ("A frame, overlapping", "frame"),
+        ("A frame, in series", "serial"),
+        ("The GPU", "gpu"),
+        ("The CPU, all of the frame", "cpu"),
+    ):
+        rows.append(
+            [label, *(" / ".join(f"{r[f'{key}_ms_{k}']:.2f}" for k in ("mean", "median", "p99")) for r in results)]
+        )
+    drawing = (f"{r['render.start'] + r['render.view']:.2f}" for r in results)
+    return [*rows, ["Of that, the scene, the HUD and OpenGL calls (mean)", *drawing]]
+
+
 def props(runner: Runner) -> Rows:
     rows: Rows = [["Scene", "Props", "Mean tick, ms", "99th percentile", "Share of a tick"]]
     for scene, label in (
@@ -135,7 +197,14 @@ def props(runner: Runner) -> Rows:
 
 def props_on_a_client(runner: Runner) -> Rows:
     rows: Rows = [
-        ["Scene", "`rate`", "kB/s", "Missing", "Drawn late by, ms (median, 99th)", "Off its path by, units (99th, most)"]
+        [
+            "Scene",
+            "`rate`",
+            "kB/s",
+            "Missing",
+            "Drawn late by, ms (median, 99th)",
+            "Off its path by, units (99th, most)",
+        ]
     ]
     for scene in ("tumbling", "tumbling_capped"):
         r = pick(runner.once("props"), scene=scene)
@@ -209,9 +278,12 @@ TABLES: dict[str, Callable[[Runner], Rows]] = {
     for table in (
         server_against_peer,
         server_at_scale,
+        empty_server,
+        floods,
         traces,
         movement,
         client_against_peer,
+        match_on_a_gpu,
         props,
         props_on_a_client,
         streaming,
