@@ -29,6 +29,12 @@ static void prepare(void) {
     fuzz_write("maps/yard.map", yard.data, yard.size);
     fuzz_write("maps/start.map", yard.data, yard.size);
     fuzz_write("maps/arena.map", yard.data, yard.size);
+    fw_bytes sights = fuzz_read_own_file("fuzz/sights.map");
+    fw_string both = {0};
+    fw_string_format(&both, "%s%s", (const char *)yard.data, (const char *)sights.data);
+    fuzz_write("maps/sights.map", both.items, both.count);
+    fw_array_free(&both);
+    fw_free(sights.data);
     fw_free(yard.data);
     fw_os_list_folder(TEST_SOURCE_DIR "/content/models", shadow_model, NULL);
     fuzz_write("scripts/flywheel.shader", "", 0);
@@ -138,7 +144,7 @@ void rig_frames(rig *self, int count) {
 
 void rig_play(rig *self, int tick) {
     static const char *const script[] = {
-        [0] = "give all; +forward; +attack",
+        [0] = "give all; setang 40 0; +forward; +attack",
         [2] = "impulse 3; +jump; say hello",
         [4] = "name Other; +use; +showscores",
         [6] = "-attack; hurtme 30; +duck",

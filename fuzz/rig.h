@@ -18,8 +18,8 @@ typedef struct rig {
 
 fw_memory_network *rig_network(void);
 
-// It mounts fuzz_folder(), which is given maps/yard.map, and writes to "user" in it. Cheats are on, and Lua's
-// allowances are small. A listen engine has a host that draws and plays nothing, and the client's address.
+// It mounts fuzz_folder(), which is given maps/yard.map and maps/sights.map, and writes to "user" in it. Cheats are on,
+// and Lua's allowances are small. A listen engine has a host that draws and plays nothing, and the client's address.
 rig *rig_start(fw_role role, const char *commands);
 void rig_stop(rig *self);
 // The same, with a HUD, for inputs that change no settings. Starting an engine takes longer than most runs, so it is

@@ -21,7 +21,7 @@ static fw_demo_file recorded;
 static const fw_demo_file *own_demo(void) {
     if (!recorded.bytes.data) {
         fuzz_excuse_kept_memory();
-        rig *self = rig_start(FW_ROLE_LISTEN, "maxplayers 2; bot_quota 1; map yard");
+        rig *self = rig_start(FW_ROLE_LISTEN, "maxplayers 2; bot_quota 1; map sights");
         rig_run(self, "record a");
         for (int tick = 0; tick < SEED_TICKS; tick++) {
             rig_play(self, tick);

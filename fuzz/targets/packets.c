@@ -28,7 +28,7 @@ enum {
 #define FALSE_SERVER fw_address_v4(10, 0, 0, 3, 27015)
 #define FALSE_CLIENT fw_address_v4(10, 0, 0, 4, 27005)
 #define SERVE "maxplayers 4; map yard"
-#define JOIN "connect 10.0.0.3:27015"
+#define JOIN "+showscores; connect 10.0.0.3:27015"
 
 // The steps that would send what a real peer sent.
 typedef struct transcript {
@@ -200,7 +200,7 @@ static void record_transcripts(void) {
     }
     fuzz_excuse_kept_memory();
     stranger false_server, false_client;
-    rig *server = rig_start(FW_ROLE_DEDICATED, "bot_quota 1; " SERVE);
+    rig *server = rig_start(FW_ROLE_DEDICATED, "maxplayers 4; bot_quota 1; mp_teamplay 1; mp_timelimit 9; map sights");
     start_stranger(&false_server, true);
     rig *client = rig_start(FW_ROLE_LISTEN, JOIN);
     start_stranger(&false_client, false);
@@ -212,6 +212,10 @@ static void record_transcripts(void) {
             rig_play(client, played++);
         } else {
             rig_frames(client, 1);
+        }
+        if (played == 2) {
+            fw_send_message(fw_engine_world(server->engine),
+                            &(fw_user_message){.name = "note", .data = "text", .size = 5});
         }
         serve_stranger(&false_server);
         pass_on(&of_client, &false_client);
@@ -322,6 +326,14 @@ static bool run_to_client(fw_reader input) {
 
 static void seed_to_server(fuzz_seeds *seeds) {
     seed_from(seeds, &of_client);
+    static const uint8_t resync[] = {FW_MESSAGE_RESYNC, 1, 0, 0, 0};
+    add_step(seeds, CONNECT, NULL, 0);
+    add_step(seeds, GREET, NULL, 0);
+    add_step(seeds, TICK, NULL, 0);
+    add_step(seeds, MESSAGE, resync, sizeof resync);
+    add_step(seeds, MESSAGE, "\3setpos 1 2 3", 13);
+    add_step(seeds, TICK, NULL, 0);
+    fuzz_end_seed(seeds, "resync");
 }
 
 static void seed_to_client(fuzz_seeds *seeds) {
