@@ -331,7 +331,7 @@ static void seed_to_server(fuzz_seeds *seeds) {
     add_step(seeds, GREET, NULL, 0);
     add_step(seeds, TICK, NULL, 0);
     add_step(seeds, MESSAGE, resync, sizeof resync);
-    add_step(seeds, MESSAGE, "\3setpos 1 2 3", 13);
+    add_step(seeds, MESSAGE, "\3setpos 1 2 3", 14);
     add_step(seeds, TICK, NULL, 0);
     fuzz_end_seed(seeds, "resync");
 }
