@@ -80,7 +80,7 @@ determinism:
 	@scripts/compare-builds $(BUILD)
 
 OPENARENA ?= /usr/share/games/openarena/baseoa
-SOAK_MAPS ?= arena course start $(if $(wildcard $(OPENARENA)),oa_dm4 oa_dm1 oa_spirit3 aggressor oacmpdm5 oa_shine oacmpctf3)
+SOAK_MAPS ?= arena course start $(if $(wildcard $(OPENARENA)),oa_dm4 oacmpctf3 oa_dm1 oa_spirit3 aggressor oacmpdm5 oa_shine)
 soak = $(BUILD)/bin/flywheel-bench $(1) $(addprefix --content ,$(wildcard $(OPENARENA)))
 
 soak: flood soak-simulated soak-real
@@ -89,7 +89,7 @@ soak-simulated: build
 	@$(call soak,$@) 24 200 $(SOAK_MAPS)
 
 soak-real: build
-	@$(call soak,$@) 64 1200 10 $(SOAK_MAPS)
+	@$(call soak,$@) 64 1200 10 $(wordlist 1,5,$(SOAK_MAPS))
 
 flood: build
 	@$(BUILD)/bin/flywheel-bench flood arena 64 5

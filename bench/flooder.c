@@ -140,8 +140,9 @@ static bool send_flood(flood *run) {
             return false;
         }
     }
-    double now = fw_os_time(), end = now + run->plan->seconds;
-    for (int turn = 0; now < end; turn = (turn + 1) % SOURCES, now = fw_os_time()) {
+    double end = fw_os_time() + run->plan->seconds;
+    for (int turn = 0; fw_os_time() < end; turn = (turn + 1) % SOURCES) {
+        double now = fw_os_time();
         source *self = &run->sources[turn];
         if (turn % SOURCES_PER_DIALER == 0) {
             dial(run, self, now);

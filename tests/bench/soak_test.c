@@ -4,7 +4,7 @@
 static void a_simulated_match_changes_maps_with_its_clients_in_step(void **state) {
     (void)state;
     bench_output output;
-    require(run_bench("soak-simulated 0.012 3 start", &output) == 0, "%s", output.text);
+    require(run_bench("soak-simulated 0.012 3 course", &output) == 0, "%s", output.text);
     assert_near(figure(&output, "map_changes"), 3, 0);
     assert_true(figure(&output, "views_compared") > 100 && figure(&output, "places_compared") > 100);
     assert_near(figure(&output, "out_of_step"), 0, 0);
@@ -13,11 +13,11 @@ static void a_simulated_match_changes_maps_with_its_clients_in_step(void **state
 static void a_soak_finds_one_wrong_bit_and_a_leak(void **state) {
     (void)state;
     bench_output output;
-    assert_int_equal(run_bench("soak-simulated --spoil 0.012 3 start", &output), 1);
+    assert_int_equal(run_bench("soak-simulated --spoil 0.012 3 course", &output), 1);
     assert_contains(output.text, "is out of step");
     assert_int_equal(run_bench("soak-real --spoil 2 60 1 start", &output), 1);
     assert_contains(output.text, "is out of step");
-    assert_int_equal(run_bench("soak-simulated --leak 0.012 3 start", &output), 1);
+    assert_int_equal(run_bench("soak-simulated --leak 0.012 3 course", &output), 1);
     assert_contains(output.text, "under the tag 'general'");
 }
 
