@@ -32,11 +32,22 @@ static void send_map(const fw_peers *peers, fw_peer *peer) {
                                                                  .text = level->path + strlen("maps/")});
 }
 
+static int next_user_id(fw_peers *peers) {
+    for (bool is_taken = true; is_taken;) {
+        peers->last_user_id = (peers->last_user_id < FW_LAST_USER_ID ? peers->last_user_id : FW_LOCAL_USER_ID) + 1;
+        is_taken = false;
+        for (uint32_t i = 0; i < peers->all.count; i++) {
+            is_taken |= peers->all.items[i]->user_id == peers->last_user_id;
+        }
+    }
+    return peers->last_user_id;
+}
+
 static void take_connection(void *user, int slot, fw_channel *channel) {
     fw_peers *peers = user;
     fw_peer *peer = FW_NEW(FW_MEM_SERVER, fw_peer);
     peer->channel = channel;
-    peer->user_id = ++peers->last_user_id;
+    peer->user_id = next_user_id(peers);
     peer->connected_at = peer->loading_since = peers->now;
     peers->of_slot[slot] = peer;
     fw_array_push(&peers->all, FW_MEM_SERVER, peer);

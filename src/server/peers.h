@@ -8,7 +8,8 @@
 
 enum {
     FW_LOCAL_USER_ID = 1,
-    FW_USERINFO_LIMIT = 128, // Settings of one client
+    FW_LAST_USER_ID = 999999999, // Then they start again
+    FW_USERINFO_LIMIT = 128,     // Settings of one client
 };
 
 // What a client may still do at once. It grows back with time, and the zero value is full.

@@ -1,5 +1,6 @@
 // Connecting, staying through map changes, and leaving.
 #include "base/memory.h"
+#include "engine/internal.h"
 #include "support/match.h"
 
 static int count_players(void) {
@@ -413,6 +414,25 @@ static void the_rate_is_the_clients_within_the_servers_bounds(void **state) {
     assert_near(bytes_a_second(client), 100000, 10000);
 }
 
+static void user_ids_and_epochs_start_again_without_harm(void **state) {
+    (void)state;
+    match_node *server = match_map(FLAT_WORLD), *first = match_join(NULL);
+    fw_engine *engine = match_engine(server);
+    engine->network.peers.last_user_id = FW_LAST_USER_ID - 1;
+    match_join(NULL);
+    match_join(NULL);
+    fw_peer **peers = engine->network.peers.all.items;
+    assert_int_equal(peers[0]->user_id, 2);
+    assert_int_equal(peers[1]->user_id, FW_LAST_USER_ID);
+    assert_int_equal(peers[2]->user_id, 3);
+    engine->server->replication.epoch = UINT8_MAX - 1;
+    for (int change = 0; change < 3; change++) {
+        match_run(server, "changelevel test");
+        match_seconds(1);
+        assert_true(fw_client_is_playing(match_client(first)) && match_player(first)->command.number > 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_client_joins_moves_and_leaves),
@@ -436,6 +456,7 @@ int main(void) {
         cmocka_unit_test(the_fake_link_is_a_cheat_and_shows_in_the_figures),
         cmocka_unit_test(a_flood_of_messages_arrives_whole_or_ends_with_a_reason),
         cmocka_unit_test(the_rate_is_the_clients_within_the_servers_bounds),
+        cmocka_unit_test(user_ids_and_epochs_start_again_without_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
