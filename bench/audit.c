@@ -121,7 +121,7 @@ bool memory_is_steady(const memory_series *series, double allowed_bytes, fw_erro
     if (series->count < 3) {
         return true;
     }
-    const memory_reading *early = &series->items[1], *late = &series->items[series->count - 1];
+    const memory_reading *early = &series->items[series->count / 3], *late = &series->items[series->count - 1];
     int worst = 0;
     for (int tag = 0; tag < FW_MEM_TAG_COUNT; tag++) {
         worst = late->tags[tag] - early->tags[tag] > late->tags[worst] - early->tags[worst] ? tag : worst;

@@ -45,5 +45,5 @@ memory_reading read_own_memory(void);
 bool read_memory_line(const char *line, memory_reading *reading);
 // As two members of a JSON object.
 void print_memory_series(const char *name, const memory_series *series);
-// The first reading is before buffers have reached their size, so the last is held against the second.
+// Buffers take a while to reach their size, so the last reading is held against the one a third of the way in.
 bool memory_is_steady(const memory_series *series, double allowed_bytes, fw_error *error);

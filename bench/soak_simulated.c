@@ -23,6 +23,7 @@ enum {
     GUESTS = 3,
     SLOTS = 16,
     LONG_MAP_READINGS = 6,
+    EXIT_LIMIT = 64,
     WARNINGS_SHOWN = 10,
     // A client costs more than the server does, so they come only for so many maps' time in each period.
     VISITING_MAPS = 2,
@@ -64,7 +65,7 @@ struct soak {
     uint32_t generation;
     int changes;
     uint64_t visits, lines, places_compared, warnings;
-    double guest_seconds;
+    double guest_seconds, bot_ticks;
     fw_vec3 places[AUDIT_ROWS][SLOTS + 1];
     bool leaks; // On purpose, which the readings should then show
     void *leaked;
@@ -164,8 +165,11 @@ static void tell(const node *self, const char *format, ...) {
     fw_console_queue(fw_engine_console(self->engine), text);
 }
 
-static void note_places(soak *run) {
+static void note_players(soak *run) {
     const fw_server *server = run->server.engine->server;
+    for (uint32_t i = 0; i < server->players.count; i++) {
+        run->bot_ticks += server->players.items[i]->shared.is_bot;
+    }
     int64_t stamp = server->world->tick - server->world->desc.first_tick + 1;
     for (uint32_t i = 0; stamp % AUDIT_PERIOD == 0 && i < server->players.count; i++) {
         const fw_player *player = &server->players.items[i]->shared;
@@ -266,6 +270,16 @@ static void direct_guest(soak *run, guest *self) {
     }
 }
 
+// Or a client that walked through one would change the map out of turn.
+static void close_exits(soak *run) {
+    fw_world *world = fw_engine_world(run->server.engine);
+    fw_entity exits[EXIT_LIMIT];
+    int count = fw_find_all(world, "trigger_changelevel", NULL, exits, EXIT_LIMIT);
+    for (int i = 0; i < count && i < EXIT_LIMIT; i++) {
+        fw_remove(world, exits[i]);
+    }
+}
+
 static void follow_maps(soak *run) {
     uint32_t generation = fw_engine_load_generation(run->server.engine);
     bool is_cycling = run->changes < run->wanted_changes;
@@ -273,6 +287,7 @@ static void follow_maps(soak *run) {
     if (generation != run->generation) {
         run->generation = generation;
         run->map_started = run->now;
+        close_exits(run);
         if (run->leaks) {
             run->leaked = fw_realloc(FW_MEM_GENERAL, run->leaked, (size_t)(2 * CYCLE_ALLOWANCE * (run->changes + 1)));
         }
@@ -294,6 +309,7 @@ static void follow_maps(soak *run) {
 
 static bool play_through(soak *run, fw_error *error) {
     run->generation = fw_engine_load_generation(run->server.engine);
+    close_exits(run);
     run->next_reading = run->cycle_length == 1 ? run->map_seconds : INFINITY;
     for (int64_t tick = 1; run->long_map.count < LONG_MAP_READINGS || run->now < run->seconds; tick++) {
         if (*run->fault.message || run->audit.wrong > 0) {
@@ -303,7 +319,7 @@ static bool play_through(soak *run, fw_error *error) {
         }
         run->now = (double)tick / TICK_RATE;
         fw_engine_frame(run->server.engine, 1.0 / TICK_RATE, NULL);
-        note_places(run);
+        note_players(run);
         follow_maps(run);
         for (guest *self = run->guests; self < run->guests + GUESTS; self++) {
             if (tick % TICK_RATE == 0) {
@@ -334,6 +350,7 @@ static void report(const soak *run) {
            ",\"out_of_step\":%" PRIu64 ",\"places_compared\":%" PRIu64 ",\"warnings\":%" PRIu64,
            sum.snapshots, sum.resyncs, run->audit.views, run->audit.compared, run->audit.wrong, run->places_compared,
            run->warnings);
+    printf(",\"mean_bots\":%.2f", run->bot_ticks / (run->now * TICK_RATE));
     print_memory_series("cycle", &run->cycles);
     print_memory_series("long_map", &run->long_map);
     printf(",\"cpu_s\":%.1f}\n", fw_os_thread_time());
