@@ -21,9 +21,17 @@ static fw_demo_file recorded;
 static const fw_demo_file *own_demo(void) {
     if (!recorded.bytes.data) {
         fuzz_excuse_kept_memory();
-        rig *self = rig_start(FW_ROLE_LISTEN, "maxplayers 2; bot_quota 1; map sights");
+        // A remote client's demo has its prediction too.
+        rig *server = rig_start(FW_ROLE_DEDICATED, "maxplayers 2; bot_quota 1; map sights");
+        rig *self = rig_start(FW_ROLE_LISTEN, "connect 10.0.0.1");
+        for (int tick = 0; !fw_client_player(self->engine->client); tick++) {
+            require(tick < 200, "the client did not get to play:\n%s", fuzz_log());
+            rig_frames(server, 1);
+            rig_frames(self, 1);
+        }
         rig_run(self, "record a");
         for (int tick = 0; tick < SEED_TICKS; tick++) {
+            rig_frames(server, 1);
             rig_play(self, tick);
         }
         rig_run(self, "stop");
@@ -33,6 +41,7 @@ static const fw_demo_file *own_demo(void) {
                     fw_demo_file_open(&recorded, bytes, &error),
                 "%s\n%s", error.message, fuzz_log());
         rig_stop(self);
+        rig_stop(server);
     }
     return &recorded;
 }

@@ -82,7 +82,8 @@ static void seed(fuzz_seeds *seeds) {
     fuzz_seed_file(seeds, GLTF, TEST_SOURCE_DIR, "content/models/crate.gltf");
 
     const char *folder = scratch_folder();
-    write_rigged(folder, "a.gltf", NULL, NULL);
+    write_rigged(folder, "a.gltf", "'path':'scale'}}",
+                 "'path':'scale'}},{'sampler':0,'target':{'node':1,'path':'scale'}}");
     fuzz_begin_seed(seeds, RIGGED);
     fuzz_add_file(seeds, folder, "a.gltf");
     fuzz_add_file(seeds, folder, "arm.bin");

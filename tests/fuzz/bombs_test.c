@@ -113,7 +113,7 @@ static void text_that_multiplies_is_refused(void **state) {
               "data", 1, "the buffers are over 134217728 bytes");
     expect_of(&fuzz_configs, "1echo", " a", 100000, "cfg/a.cfg:1: Dropped a command of more than 4095 bytes");
     add("1alias a \"\"\n", 1);
-    for (char name = 'b'; name <= 'z'; name++) {
+    for (int name = 'b'; name <= 'z'; name++) {
         fw_string_format(&bomb, "alias %c \"%c; %c; %c; %c\"\n", name, name - 1, name - 1, name - 1, name - 1);
     }
     expect_of(&fuzz_configs, "z", "", 0, "too many commands without a wait");

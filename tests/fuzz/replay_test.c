@@ -29,17 +29,22 @@ static void every_seed_gets_through_its_parser(void **state) {
     assert_int_equal(self.refused, 0);
 }
 
-static void run_regression(const char *name, fw_reader input, void *target) {
-    print_message("%s/%s\n", ((const fuzz_target *)target)->name, name);
-    fuzz_run(target, input);
+static void run_regression(const char *name, fw_reader input, void *user) {
+    replay *self = user;
+    self->count++;
+    print_message("%s/%s\n", self->target->name, name);
+    fuzz_run(self->target, input);
 }
 
 // Each target checks what it reads, and fuzz_run() that nothing leaks. Some faults show only under the sanitizers.
 static void what_once_found_a_fault_finds_none(void **state) {
     (void)state;
+    replay self = {0};
     for (const fuzz_target *const *target = fuzz_targets; *target; target++) {
-        fuzz_visit_regressions(*target, &(fuzz_seeds){run_regression, .user = (void *)*target});
+        self.target = *target;
+        fuzz_visit_regressions(*target, &(fuzz_seeds){run_regression, .user = &self});
     }
+    assert_true(self.count > 0);
 }
 
 static void a_fuzzed_command_gets_no_socket(void **state) {
