@@ -35,8 +35,8 @@ static bool measure_idling(server_process *server, const char *map, bool hiberna
     double start = fw_os_time(), used = server_process_usage(server).cpu;
     fw_os_sleep_until(start + IDLE_SECONDS);
     server_usage usage = server_process_usage(server);
-    printf("{\"bench\":\"idle\",\"map\":\"%s\",\"hibernating\":%s,\"core_percent\":%.4f,\"resident_mib\":%.1f}\n",
-           map, hibernates ? "true" : "false", 100 * (usage.cpu - used) / (fw_os_time() - start), usage.resident_mib);
+    printf("{\"bench\":\"idle\",\"map\":\"%s\",\"hibernating\":%s,\"core_percent\":%.4f,\"resident_mib\":%.1f}\n", map,
+           hibernates ? "true" : "false", 100 * (usage.cpu - used) / (fw_os_time() - start), usage.resident_mib);
     return server_process_listen(server, error);
 }
 

@@ -39,7 +39,8 @@ void fw_set_camera(fw_world *world, fw_entity entity, fw_entity camera);
 /// Alive or dead, it starts afresh at a spawn point.
 void fw_respawn(fw_world *world, fw_entity entity);
 
-/// A player that the game steers. None if all `maxplayers` places are taken. It leaves with the map.
+/// A player that the game steers. None if every place is taken: those of `maxplayers`, or of fw_reserve_bot_places().
+/// It leaves with the map.
 fw_entity fw_add_bot(fw_world *world, const char *name);
 void fw_remove_bot(fw_world *world, fw_entity bot);
 /// The bot runs this command every tick until it gets another.

@@ -22,7 +22,8 @@ typedef struct fw_shot {
 
 /// A ray against the hitboxes of the players who are solid, and against all else that FW_MASK_SHOT meets. It passes
 /// through `shooter`. If that is a client's player, the others are where that client drew them as it made the command
-/// that is running, or that ran last, up to `sv_maxunlag` ago; else they are where they are. Nothing is moved for this.
+/// that is running, or that ran last, as far back as `sv_maxunlag` and its link allow; else they are where they are.
+/// Nothing is moved for this.
 fw_shot fw_trace_shot(fw_world *world, fw_entity shooter, fw_vec3 start, fw_vec3 end);
 /// The same for the player of a move hook, on the server or on their client.
 fw_shot fw_move_trace_shot(const fw_player_move *move, fw_vec3 start, fw_vec3 end);

@@ -39,8 +39,8 @@ bool fw_deal_damage(fw_world *world, fw_entity victim, const fw_damage *damage);
 
 /// Something that happened, for game systems and clients to hear of. Later releases add members at the end.
 typedef struct fw_game_event {
-    const char
-        *name; ///< The engine's own are player_spawn, player_hurt, player_death, player_say, footstep, jump, land
+    /// The engine's own are player_spawn, player_hurt, player_death, player_say, footstep, jump, land and impact.
+    const char *name;
     fw_entity entity;    ///< Whom it is about
     fw_entity other;     ///< Who caused it
     fw_entity recipient; ///< The one player whose client hears it; none for all

@@ -41,7 +41,7 @@ bool fw_os_real_path(const char *path, char real[FW_OS_PATH_SIZE]);
 // A number that differs once a file, or the list of names in a folder, has changed. It is 0 if the path is missing, or
 // changed so lately that the file system's coarse clock could hide a further change.
 uint64_t fw_os_change_stamp(const char *path);
-// A regular file's size, and when it was last written, in seconds since 1970. False for anything else.
+// A regular file's size, and when it was last written, in seconds since 1970. False for anything else, and a link.
 bool fw_os_file_facts(const char *path, uint64_t *size, double *written);
 bool fw_os_remove_file(const char *path);
 // Visits the names in a folder in byte order, without "." and "..". False if it cannot be read.

@@ -21,8 +21,9 @@ int fw_client_entity_hitboxes(const fw_client_entity *entity, fw_hitbox boxes[FW
 
 // White is the render colour that nobody has set.
 fw_color fw_figure_color(const fw_client_entity *player) {
-    static const fw_color by_slot[] = {{235, 150, 50, 255},  {70, 140, 235, 255}, {225, 70, 65, 255},  {90, 190, 90, 255},
-                                       {175, 105, 225, 255}, {60, 195, 195, 255}, {230, 205, 70, 255}, {235, 120, 175, 255}};
+    static const fw_color by_slot[] = {{235, 150, 50, 255}, {70, 140, 235, 255},  {225, 70, 65, 255},
+                                       {90, 190, 90, 255},  {175, 105, 225, 255}, {60, 195, 195, 255},
+                                       {230, 205, 70, 255}, {235, 120, 175, 255}};
     fw_color own = player->color;
     own = (own.r & own.g & own.b) == 255 ? by_slot[(player->entity.index - 1) % FW_COUNT(by_slot)] : own;
     own.a = player->color.a;

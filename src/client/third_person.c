@@ -41,7 +41,8 @@ bool fw_look_from_behind(fw_client *client, fw_view *view) {
     view->eye.angles.yaw += fw_convar_float(convars->camera_yaw);
     fw_vec3 goal = fw_add_scaled(view->eye.origin, fw_angles_to_axes(view->eye.angles).forward,
                                  -fw_convar_float(convars->camera_distance));
-    fw_sweep sweep = {view->eye.origin, goal, fw_bounds_expand((fw_bounds){.min.x = 0}, CAMERA_RADIUS), FW_CONTENTS_SOLID};
+    fw_sweep sweep = {view->eye.origin, goal, fw_bounds_expand((fw_bounds){.min.x = 0}, CAMERA_RADIUS),
+                      FW_CONTENTS_SOLID};
     view->eye.origin = fw_space_trace(&client->map.mirror.space, &sweep, &(fw_trace_filter){0}).end;
     return true;
 }

@@ -9,14 +9,12 @@ enum {
     CANCEL_CHECK_MS = 20
 };
 
-#define CURL_FUNCTIONS(X)                                                                                              \
-    X(global_init)                                                                                                     \
-    X(global_cleanup)                                                                                                  \
-    X(easy_init)                                                                                                       \
-    X(easy_cleanup)                                                                                                    \
-    X(easy_setopt)                                                                                                     \
-    X(easy_getinfo) X(easy_strerror) X(multi_init) X(multi_cleanup) X(multi_add_handle) X(multi_remove_handle)         \
-        X(multi_perform) X(multi_poll) X(multi_info_read) X(slist_append) X(slist_free_all)
+// clang-format off
+#define CURL_FUNCTIONS(X) \
+    X(global_init) X(global_cleanup) X(easy_init) X(easy_cleanup) X(easy_setopt) X(easy_getinfo) X(easy_strerror) \
+    X(multi_init) X(multi_cleanup) X(multi_add_handle) X(multi_remove_handle) X(multi_perform) X(multi_poll) \
+    X(multi_info_read) X(slist_append) X(slist_free_all)
+// clang-format on
 #define DECLARE(name) __typeof__(curl_##name) *(name);
 #define FIND(name) {"curl_" #name, (void *)&sidecar->name},
 

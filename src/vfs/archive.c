@@ -104,7 +104,8 @@ fw_archive *fw_archive_open(const char *os_path, fw_error *error) {
     }
     zip_t *zip = open_zip(os_path, error);
     uint64_t size = 0;
-    fw_os_file_facts(os_path, &size, &(double){0});
+    char real_path[FW_OS_PATH_SIZE];
+    fw_os_file_facts(fw_os_real_path(os_path, real_path) ? real_path : os_path, &size, &(double){0});
     return zip ? index_zip(zip, os_path, size, error) : NULL;
 }
 

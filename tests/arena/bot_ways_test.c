@@ -76,7 +76,7 @@ static void a_bot_gives_its_place_to_a_person_and_takes_it_back(void **state) {
     assert_non_null(match_player(first));
     arena_join("second", 20);
     assert_int_equal(count_bots(match_world()), 0);
-    match_until_logged(match_add(NULL), "the server is full", 5);
+    match_until_logged(match_add(&(match_client_desc){.game = &(fw_game){0}}), "the server is full", 5);
     match_run(first, "disconnect");
     match_seconds(1);
     assert_int_equal(count_bots(match_world()), 1);

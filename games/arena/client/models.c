@@ -188,7 +188,7 @@ void arena_models_figure(arena_models *self, fw_client *client, const fw_client_
         return;
     }
     body->color = arena_color_of(fw_client_player_info(client, player->entity));
-    figure->held_model = fields && !player->dead ? arena_weapon_of(fields->weapon)->model : NULL;
+    figure->held_model = fields && !player->dead && !fields->unarmed ? arena_weapon_of(fields->weapon)->model : NULL;
     double shot_time = player->entity.index < RECOIL_LIMIT ? self->shot_times[player->entity.index] : 0;
     float since_shot = (float)(game_seconds(client) - shot_time);
     if (shot_time > 0 && !player->dead && since_shot < RECOIL_SECONDS) {
