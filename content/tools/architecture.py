@@ -167,7 +167,9 @@ def portal(site: Site, accent: str, classname: str, half: float = 56, height: fl
 
 
 def map_portal(site: Site, accent: str, name: str, half: float = 56, height: float = 136, **outputs: Value) -> None:
-    """A trigger_changelevel admits bots whatever its flags, so a trigger that refuses them works it."""
-    portal(site, accent, "trigger_multiple", half, height, spawnflags=1 + 4096, OnStartTouch=f"to_{name},ChangeLevel")
+    """Only the host may use it, or any stranger could change a server's map."""
+    site.point("filter_host", (0, 0, 16), targetname=f"may_go_to_{name}")
+    wires = {"filtername": f"may_go_to_{name}", "OnStartTouch": f"to_{name},ChangeLevel"}
+    portal(site, accent, "trigger_multiple", half, height, spawnflags=1, **wires)
     change = site.entity("trigger_changelevel", targetname=f"to_{name}", map=name, spawnflags=2, **outputs)
     change.box(around(0, 8), (-20, -4), (0, 16), "trigger")

@@ -24,7 +24,18 @@ static const fw_field player_fields[] = {
     FW_TICK(arena_player, next_team_change),
 };
 
+// A listen server keeps the first place for its own player.
+static bool is_host(fw_self self, fw_entity other, const fw_damage *damage) {
+    (void)damage;
+    return fw_engine_client(arena_server_of(self.world)->engine) && other.index == 1;
+}
+
 static void add_classes(fw_registry *registry) {
+    fw_register_class(
+        registry,
+        &(fw_class){"filter_host",
+                    .help = "Passes the player in whose window the server runs: on a dedicated server, nobody.",
+                    .admits = is_host});
     arena_register_match(registry);
     arena_register_rocket(registry);
     arena_register_items(registry);

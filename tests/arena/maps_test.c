@@ -125,6 +125,16 @@ static void the_portals_lead_to_the_course_and_back_and_to_bots_in_the_arena(voi
     assert_int_equal(count_of("player"), 1 + 6);
 }
 
+static void a_remote_player_cannot_change_the_map_through_a_portal(void **state) {
+    (void)state;
+    arena_serve(NULL, "map course");
+    match_node *client = arena_join("Stranger", 20);
+    match_run(client, "setpos 560 0 0.1; setang 0 0 0; +forward");
+    match_seconds(1.5);
+    assert_true(match_player(client)->move.origin.x > 570);
+    assert_string_equal(fw_engine_map_name(match_engine(match_server())), "course");
+}
+
 static void the_arenas_prize_is_reached_by_a_jump_pad_and_a_beam(void **state) {
     (void)state;
     open_map("arena");
@@ -245,6 +255,7 @@ int main(void) {
         cmocka_unit_test(a_shot_drops_a_target_and_a_button_throws_the_ball),
         cmocka_unit_test(walking_straight_on_leads_through_the_pool),
         cmocka_unit_test(the_portals_lead_to_the_course_and_back_and_to_bots_in_the_arena),
+        cmocka_unit_test(a_remote_player_cannot_change_the_map_through_a_portal),
         cmocka_unit_test(the_arenas_prize_is_reached_by_a_jump_pad_and_a_beam),
         cmocka_unit_test(the_arenas_spawn_points_are_clear_and_on_a_floor),
         cmocka_unit_test(the_course_is_finished_with_ordinary_commands),
