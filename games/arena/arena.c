@@ -24,12 +24,6 @@ static const fw_field player_fields[] = {
     FW_TICK(arena_player, next_team_change),
 };
 
-// A listen server keeps the first place for its own player.
-static bool is_host(fw_self self, fw_entity other, const fw_damage *damage) {
-    (void)damage;
-    return fw_engine_client(arena_server_of(self.world)->engine) && other.index == 1;
-}
-
 static void add_classes(fw_registry *registry) {
     fw_register_class(
         registry,
