@@ -25,11 +25,6 @@ static const fw_field player_fields[] = {
 };
 
 static void add_classes(fw_registry *registry) {
-    fw_register_class(
-        registry,
-        &(fw_class){"filter_host",
-                    .help = "Passes the player in whose window the server runs: on a dedicated server, nobody.",
-                    .admits = is_host});
     arena_register_match(registry);
     arena_register_rocket(registry);
     arena_register_items(registry);

@@ -23,6 +23,8 @@ typedef struct fw_player {
 const fw_player *fw_player_of(const fw_world *world, fw_entity entity);
 /// Every player in turn: start with none, and stop at none.
 fw_entity fw_next_player(const fw_world *world, fw_entity previous);
+/// The player in whose program the server runs. None on a dedicated server.
+fw_entity fw_host_player(const fw_world *world);
 fw_vec3 fw_player_eye(const fw_player *player);
 
 /// Moves any entity at once, touching nothing on the way. A player's `angles` are its view. NULL leaves that part be.

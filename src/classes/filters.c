@@ -38,6 +38,11 @@ static void test_activator(fw_self self, const fw_signal *signal) {
     fw_fire_output(self, passes ? &base->on_pass : &base->on_fail, signal->activator, FW_NO_VALUE);
 }
 
+static bool admits_host(fw_self self, fw_entity other, const fw_damage *damage) {
+    (void)damage;
+    return verdict(self, !fw_entity_is_none(other) && fw_entity_equal(other, fw_host_player(self.world)));
+}
+
 static bool admits_name(fw_self self, fw_entity other, const fw_damage *damage) {
     (void)damage;
     const char *pattern = ((const text_filter *)self.data)->pattern;
@@ -164,6 +169,12 @@ static const fw_class classes[] = {
         .size = sizeof(number_filter),
         FW_FIELDS(team_fields),
         .admits = admits_team,
+    },
+    {
+        .name = "filter_host",
+        .base = "filter_base",
+        .help = "Passes the player who hosts the game: on a dedicated server, nobody.",
+        .admits = admits_host,
     },
     {
         .name = "filter_activator_tfteam",

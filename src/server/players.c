@@ -147,6 +147,11 @@ fw_entity fw_next_player(const fw_world *world, fw_entity previous) {
     return FW_NO_ENTITY;
 }
 
+fw_entity fw_host_player(const fw_world *world) {
+    const fw_server *server = world->desc.server;
+    return server->local_player ? server->local_player->shared.entity : FW_NO_ENTITY;
+}
+
 void fw_publish_player(fw_world *world, fw_server_player *player, bool jumped) {
     const fw_player *shared = &player->shared;
     fw_entity_record *record = fw_record_at(world, shared->entity.index);
