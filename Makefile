@@ -45,10 +45,11 @@ test:
 	@cmake --build $(BUILD)
 	@ctest --test-dir $(BUILD) --output-on-failure --parallel $(JOBS)
 
+# mold links these large programs much faster. It forgives a wrong order of libraries, so no other build uses it.
 sanitize:
 	@scripts/install-packages build checks
 	@CC=clang CXX=clang++ $(call configure,$(BUILD)/sanitize) -DFLYWHEEL_SANITIZE=address,undefined,float-cast-overflow \
-		-DCMAKE_BUILD_TYPE=Checked -DCMAKE_C_FLAGS_CHECKED='-O1 -gline-tables-only'
+		-DCMAKE_BUILD_TYPE=Checked -DCMAKE_C_FLAGS_CHECKED='-O1 -gline-tables-only' -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold
 	@cmake --build $(BUILD)/sanitize
 	@ctest --test-dir $(BUILD)/sanitize --output-on-failure --parallel $(JOBS)
 

@@ -4,3 +4,5 @@ add_library(arena STATIC ${sources})
 flywheel_own_code(arena)
 target_include_directories(arena PUBLIC .)
 target_link_libraries(arena PUBLIC flywheel_headers)
+# A linker must meet the engine after the game, in whatever order a test names them.
+target_link_libraries(arena INTERFACE $<LINK_ONLY:flywheel_engine>)
