@@ -136,5 +136,3 @@ typedef enum arena_cause {
 #define ARENA_EVENT_PICKUP "arena_pickup"
 // `entity` finished a run. The values are its seconds, the player's best before it, and 1 for a record.
 #define ARENA_EVENT_FINISH "arena_finish"
-// `text` belongs in the middle of the screen.
-#define ARENA_EVENT_NOTICE "arena_notice"

@@ -16,7 +16,7 @@ typedef struct fw_plugin_host fw_plugin_host;
 
 /// A remote client. The struct and its strings last until the callback returns.
 typedef struct fw_plugin_client {
-    int user_id;         ///< As in `status`. It lasts through map changes, and is never given again
+    int user_id;         ///< As in `status`. It lasts through map changes, and no two clients have the same
     const char *name;    ///< One line of printable UTF-8, chosen by a stranger
     const char *address; ///< With its port
     fw_entity player;    ///< None while it is not in a map

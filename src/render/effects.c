@@ -3,6 +3,8 @@
 #include <epoxy/gl.h>
 #include <stddef.h>
 
+#include "render/offset.h"
+
 // A sprite is drawn nearer by this share of its size, and no more than so far, so that walls cut less off it.
 #define PULL 0.3f
 #define LONGEST_PULL 14.0f
@@ -41,10 +43,6 @@ static const char fragment_source[] = "uniform sampler2D image;\n"
                                       "    result = vec4(own.rgb, 1) * own.a * shade;\n"
                                       "}\n";
 
-static const void *at_offset(size_t bytes) {
-    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-}
-
 static void create(fw_effect_renderer *renderer) {
     fw_error error;
     renderer->program = fw_link_program("", vertex_source, fragment_source, &error);
@@ -60,9 +58,9 @@ static void create(fw_effect_renderer *renderer) {
     glBindVertexArray(renderer->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, renderer->vertex_buffer);
     GLsizei stride = sizeof(fw_effect_vertex);
-    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride, at_offset(offsetof(fw_effect_vertex, position)));
-    glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, stride, at_offset(offsetof(fw_effect_vertex, uv)));
-    glVertexAttribPointer(2, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride, at_offset(offsetof(fw_effect_vertex, color)));
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride, fw_buffer_offset(offsetof(fw_effect_vertex, position)));
+    glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, stride, fw_buffer_offset(offsetof(fw_effect_vertex, uv)));
+    glVertexAttribPointer(2, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride, fw_buffer_offset(offsetof(fw_effect_vertex, color)));
     for (GLuint i = 0; i < 3; i++) {
         glEnableVertexAttribArray(i);
     }
@@ -189,7 +187,7 @@ static void flush(fw_effect_renderer *renderer, const fw_effect_frame *frame, bo
             glDrawArrays(GL_TRIANGLES, (GLint)first, (GLsizei)count);
         } else {
             glDrawElements(GL_TRIANGLES, (GLsizei)(count / 4 * 6), GL_UNSIGNED_SHORT,
-                           at_offset(sizeof(uint16_t) * (first / 4) * 6));
+                           fw_buffer_offset(sizeof(uint16_t) * (first / 4) * 6));
         }
         frame->painter->stats.draw_calls++;
         frame->painter->stats.triangles += are_decals ? count / 3 : count / 2;

@@ -3,6 +3,7 @@
 #include <epoxy/gl.h>
 
 #include "base/text.h"
+#include "render/offset.h"
 
 enum {
     FIRST_INSTANCE_ATTRIBUTE = 3,
@@ -158,10 +159,6 @@ void fw_upload_props(fw_prop_renderer *props) {
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(all->count * sizeof *all->items), all->items, GL_STREAM_DRAW);
 }
 
-static const void *at_offset(size_t bytes) {
-    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-}
-
 // A draw call of OpenGL 3.3 cannot say which instance is the first, so the attributes do.
 static void bind_instances(fw_prop_model *model, uint32_t first) {
     glBindVertexArray(model->vertex_array);
@@ -171,11 +168,11 @@ static void bind_instances(fw_prop_model *model, uint32_t first) {
     GLsizei stride = sizeof(fw_prop_instance);
     size_t start = first * sizeof(fw_prop_instance);
     glVertexAttribIPointer(PALETTE_ATTRIBUTE, 1, GL_UNSIGNED_INT, stride,
-                           at_offset(start + offsetof(fw_prop_instance, palette)));
+                           fw_buffer_offset(start + offsetof(fw_prop_instance, palette)));
     for (GLuint i = 0; i <= INSTANCE_VECTORS; i++) {
         bool is_color = i == INSTANCE_VECTORS;
         glVertexAttribPointer(FIRST_INSTANCE_ATTRIBUTE + i, 4, is_color ? GL_UNSIGNED_BYTE : GL_FLOAT, is_color, stride,
-                              at_offset(start + i * sizeof(float[4])));
+                              fw_buffer_offset(start + i * sizeof(float[4])));
     }
     for (GLuint i = 0; !model->has_instance_attributes && i <= INSTANCE_VECTORS + 1; i++) {
         GLuint attribute = i <= INSTANCE_VECTORS ? FIRST_INSTANCE_ATTRIBUTE + i : PALETTE_ATTRIBUTE;
@@ -208,7 +205,7 @@ static void draw_look(fw_prop_renderer *props, fw_painter *painter, const fw_vie
     }
     props->last_look = look;
     glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)look->indices.count, GL_UNSIGNED_INT,
-                            at_offset(look->indices.first * sizeof(uint32_t)), (GLsizei)count);
+                            fw_buffer_offset(look->indices.first * sizeof(uint32_t)), (GLsizei)count);
     painter->stats.draw_calls++;
     painter->stats.triangles += look->indices.count / 3 * count;
 }

@@ -2,6 +2,7 @@
 
 #include <epoxy/gl.h>
 
+#include "render/offset.h"
 #include "ui/painter.h"
 
 // Each quad is an instance. Shapes get a pixel more all round, for their soft edge.

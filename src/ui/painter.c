@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "flywheel/log.h"
+#include "render/offset.h"
 
 struct fw_ui_painter {
     GLuint program, vertex_array, vertices, indices, font;

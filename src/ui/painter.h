@@ -11,8 +11,3 @@ void fw_ui_painter_destroy(fw_ui_painter *painter);
 void fw_ui_painter_draw(fw_ui_painter *painter, int width, int height);
 
 uint32_t fw_link_ui_program(const char *vertex, const char *fragment);
-
-// OpenGL takes an offset into a buffer as a pointer.
-static inline const void *fw_buffer_offset(size_t bytes) {
-    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr)
-}

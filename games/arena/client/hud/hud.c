@@ -46,9 +46,6 @@ void arena_hud_hear(arena_hud *self, fw_client *client, const fw_game_event *eve
         arena_hear_pickup(self, event);
     } else if (strcmp(event->name, ARENA_EVENT_FINISH) == 0) {
         arena_hear_finish(self, event);
-    } else if (strcmp(event->name, ARENA_EVENT_NOTICE) == 0) {
-        self->memory.notice = (arena_note){.time = self->now, .color = WHITE};
-        snprintf(self->memory.notice.text, sizeof self->memory.notice.text, "%s", event->text);
     }
 }
 
