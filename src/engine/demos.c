@@ -80,6 +80,7 @@ void fw_start_requested_demo(fw_engine *engine) {
     fw_stop_recording(engine->client);
     fw_leave_network(engine, "watching a demo", "the host has left");
     *engine->network.farewell = 0;
+    engine->network.chat_count = 0;
     fw_adopt_level(engine, demos->requested_level);
     demos->current = demos->requested;
     demos->requested = (fw_showing){0};

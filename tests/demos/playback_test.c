@@ -74,6 +74,21 @@ static void a_game_on_a_bad_link_plays_back_frame_for_frame(void **state) {
     assert_int_equal(last_picture()->players, 2);
 }
 
+static void what_was_said_before_is_not_shown_over_a_demo(void **state) {
+    (void)state;
+    fresh_home();
+    fw_engine *engine = start_engine(&noting_game, "map yard; record a");
+    frames(10, 0.02);
+    run("stop; say later");
+    frames(2, 0.02);
+    double age;
+    assert_non_null(fw_engine_chat_line(engine, 0, &age));
+    run("playdemo a");
+    frames(2, 0.02);
+    assert_contains(captured_log(), "Playing demos/a.dem");
+    assert_null(fw_engine_chat_line(engine, 0, &age));
+}
+
 static void slow_motion_is_smooth(void **state) {
     (void)state;
     fresh_home();
@@ -276,6 +291,7 @@ int main(void) {
         cmocka_unit_test(a_local_game_plays_back_frame_for_frame),
         cmocka_unit_test(so_does_one_whose_server_has_its_own_thread),
         cmocka_unit_test(a_game_on_a_bad_link_plays_back_frame_for_frame),
+        cmocka_unit_test(what_was_said_before_is_not_shown_over_a_demo),
         cmocka_unit_test(slow_motion_is_smooth),
         cmocka_unit_test(a_teleport_is_not_blended),
         cmocka_unit_test(a_seek_shows_that_moment_and_nothing_of_the_way),

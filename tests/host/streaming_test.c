@@ -38,7 +38,7 @@ static void open_window(rig *r, fw_engine *engine) {
     fw_console *console = fw_engine_console(engine);
     r->binds = fw_binds_create(console);
     r->host = fw_host_create(console, r->binds);
-    fw_console_queue(console, "mat_width 320; mat_height 240; crosshair 0; demo_showinfo 0");
+    fw_console_queue(console, "mat_width 320; mat_height 240; cl_drawhud 0; demo_showinfo 0");
     fw_console_run_due(console);
     fw_error error;
     require(fw_host_open(r->host, engine, "Test", &error), "%s", error.message);
