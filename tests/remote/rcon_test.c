@@ -277,6 +277,55 @@ static void nothing_runs_without_the_exact_password(void **state) {
     assert_int_equal(rig.counted, 0);
 }
 
+typedef enum standing {
+    GUEST,
+    OPERATOR,
+    CUT_OFF
+} standing;
+
+// Gives the standing that the frame should leave, and counts it if it should run.
+static standing add_random_frame(fw_string *stream, fw_random *random, standing before, int *commands) {
+    uint32_t kind = fw_random_below(random, before == GUEST ? 6 : 24);
+    if (kind == 0) {
+        fw_string_append(stream, "\xff\xff\xff\x7f", 4);
+        return CUT_OFF;
+    }
+    bool is_login = kind <= 3, is_right = kind >= 2, is_command = !is_login && kind != 4;
+    int32_t other_type = (int32_t)(4 * fw_random_below(random, 3));
+    const char *body = is_login ? (is_right ? "open" : "count") : is_command ? "count" : "open";
+    int32_t type = is_login ? FW_RCON_LOGIN : is_command ? FW_RCON_COMMAND : other_type;
+    fw_write_rcon_frames(stream, &(fw_rcon_frame){(int32_t)fw_random_next(random), type, body, strlen(body)});
+    *commands += is_command && before == OPERATOR;
+    return before != CUT_OFF && (is_login ? is_right : before == OPERATOR) ? OPERATOR : CUT_OFF;
+}
+
+static void of_any_stream_in_any_pieces_just_the_commands_after_a_login_run(void **state) {
+    (void)state;
+    run("sv_rcon_whitelist_address 127.0.0.1");
+    fw_random random = {5};
+    int commands = 0;
+    for (int round = 0; round < 60; round++) {
+        fw_string stream = {0};
+        standing now = GUEST;
+        for (uint32_t left = 1 + fw_random_below(&random, 40); left > 0; left--) {
+            now = add_random_frame(&stream, &random, now, &commands);
+        }
+        fw_caller caller = dial(1);
+        for (uint32_t sent = 0, size; sent < stream.count; sent += size) {
+            size = 1 + fw_random_below(&random, fw_random_below(&random, stream.count - sent) + 1);
+            fw_caller_send(&caller, stream.items + sent, size);
+            fw_engine_step(rig.engine);
+        }
+        shutdown(caller.descriptor, SHUT_WR);
+        while (hear(&caller, &(fw_rcon_frame){0})) {
+        }
+        fw_caller_close(&caller);
+        fw_array_free(&stream);
+        assert_int_equal(rig.counted, commands);
+    }
+    assert_true(commands > 50);
+}
+
 static void the_port_follows_the_password(void **state) {
     (void)state;
     fw_caller changer = log_in(1), other = log_in(1);
@@ -421,6 +470,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(the_log_has_each_command_and_its_address_but_no_secret, start, stop),
         cmocka_unit_test_setup_teardown(frames_may_trickle_or_come_together_and_a_frame_runs_only_a_few, start, stop),
         cmocka_unit_test_setup_teardown(nothing_runs_without_the_exact_password, start, stop),
+        cmocka_unit_test_setup_teardown(of_any_stream_in_any_pieces_just_the_commands_after_a_login_run, start, stop),
         cmocka_unit_test_setup_teardown(the_port_follows_the_password, start, stop),
         cmocka_unit_test_setup_teardown(failures_ban_their_address_alone, start, stop),
         cmocka_unit_test_setup_teardown(a_ban_from_the_game_shuts_out_old_and_new_connections, start, stop),
