@@ -7,7 +7,7 @@
 #include "arena.h"
 #include "base/profile.h"
 #include "bench.h"
-#include "host/host.h"
+#include "host/owner.h"
 
 // Of the game's time, skipped so that the bots have surveyed the map and spread over it.
 #define SKIPPED_SECONDS 120.0
@@ -19,26 +19,6 @@ enum {
     FRAMES_A_TURN = 50,
     FRAMES_IN_FLIGHT = 2,
 };
-
-typedef struct stage {
-    fw_binds *binds;
-    fw_host *host;
-} stage;
-
-static void add_commands(void *user, fw_console *console) {
-    stage *self = user;
-    self->binds = fw_binds_create(console);
-    self->host = fw_host_create(console, self->binds);
-}
-
-static bool takes_request(void *user, const char *kind) {
-    (void)user;
-    return fw_host_takes(kind);
-}
-
-static void answer_request(void *user, const fw_request *request) {
-    fw_host_answer(((stage *)user)->host, request);
-}
 
 // The local player looks over the shoulder of each bot in turn.
 static void follow_bots(fw_engine *engine) {
@@ -228,11 +208,12 @@ int bench_match(const bench_arguments *arguments) {
     write_commands(arguments, (int)bots, &commands);
     fw_game game = arena_create();
     game.tick = follow_bots;
-    stage self = {0};
+    fw_hosted self = {0};
+    fw_engine_owner owner = fw_hosted_owner(&self, "");
     fw_engine *engine =
         fw_engine_create_owned(&(fw_engine_desc){&game, .content = arguments->content,
                                                  .content_count = arguments->content_count, .commands = commands.items},
-                               &(fw_engine_owner){&self, add_commands, takes_request, answer_request, .settings = ""});
+                               &owner);
     fw_error error = {"the engine did not start"};
     bool opened = engine && fw_host_open(self.host, engine, "flywheel-bench", &error);
     bool has_map = opened && fw_host_frame(self.host) && fw_engine_level(engine);
@@ -245,10 +226,7 @@ int bench_match(const bench_arguments *arguments) {
         fprintf(stderr, "%s\n", error.message);
     }
     fw_engine_destroy(engine);
-    fw_host_destroy(self.host);
-    if (self.binds) {
-        fw_binds_destroy(self.binds);
-    }
+    fw_hosted_free(&self);
     arena_destroy(&game);
     fw_array_free(&commands);
     return has_map ? 0 : 1;

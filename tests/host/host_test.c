@@ -5,14 +5,13 @@
 #include "flywheel/game.h"
 #include "flywheel/hud.h"
 #include "formats/image.h"
-#include "host/host.h"
+#include "host/owner.h"
 #include "support/support.h"
 
 typedef struct rig {
     fw_game game;
     fw_engine *engine;
-    fw_binds *binds;
-    fw_host *host;
+    fw_hosted hosted;
     const char *folder;
 } rig;
 
@@ -34,26 +33,11 @@ static bool take_g(fw_client *client, const char *key, bool down) {
     return strcmp(key, "g") == 0;
 }
 
-static void add_commands(void *user, fw_console *console) {
-    rig *r = user;
-    r->binds = fw_binds_create(console);
-    r->host = fw_host_create(console, r->binds);
-}
-
-static bool takes_request(void *user, const char *kind) {
-    (void)user;
-    return fw_host_takes(kind);
-}
-
-static void answer_request(void *user, const fw_request *request) {
-    fw_host_answer(((rig *)user)->host, request);
-}
-
 // Two frames, since the host's requests are answered after the frame's commands. Gives what was logged.
 static const char *play(const rig *r) {
     capture_log();
-    assert_true(fw_host_frame(r->host));
-    assert_true(fw_host_frame(r->host));
+    assert_true(fw_host_frame(r->hosted.host));
+    assert_true(fw_host_frame(r->hosted.host));
     return captured_log();
 }
 
@@ -69,29 +53,23 @@ static int make_rig(void **state) {
     write_text_file(r->folder, "maps/floor.map", floor_map);
     capture_log();
     fw_engine_desc desc = {.game = &r->game, .user_folder = r->folder, .commands = "map floor"};
-    fw_engine_owner owner = {
-        .user = r,
-        .add_commands = add_commands,
-        .takes_request = takes_request,
-        .answer_request = answer_request,
-        // Each frame lasts at least a tick.
-        .settings = "mat_width 320; mat_height 240; fps_max 60; sv_pause_on_menu 0; bind ` toggleconsole\n"
-                    "alias +x echo down; alias -x echo up; bind x +x; bind g +x; bind w +forward; bind mouse1 +attack",
-    };
+    // Each frame lasts at least a tick.
+    fw_engine_owner owner = fw_hosted_owner(
+        &r->hosted, "mat_width 320; mat_height 240; fps_max 60; sv_pause_on_menu 0; bind ` toggleconsole\n"
+                    "alias +x echo down; alias -x echo up; bind x +x; bind g +x; bind w +forward; bind mouse1 +attack");
     r->engine = fw_engine_create_owned(&desc, &owner);
     require(r->engine, "%s", captured_log());
     fw_error error;
-    require(fw_host_open(r->host, r->engine, "Test", &error), "%s", error.message);
+    require(fw_host_open(r->hosted.host, r->engine, "Test", &error), "%s", error.message);
     play(r);
     return 0;
 }
 
 static int free_rig(void **state) {
     rig *r = *state;
-    fw_host_close(r->host);
+    fw_host_close(r->hosted.host);
     fw_engine_destroy(r->engine);
-    fw_host_destroy(r->host);
-    fw_binds_destroy(r->binds);
+    fw_hosted_free(&r->hosted);
     fw_free(r);
     return 0;
 }
@@ -112,7 +90,7 @@ static void hold_forward_and_attack(const rig *r) {
 
 static void assert_next_command_is_empty(const rig *r) {
     int before = command_count;
-    assert_true(fw_host_frame(r->host));
+    assert_true(fw_host_frame(r->hosted.host));
     assert_true(command_count > before);
     assert_int_equal(last_command.buttons, 0);
     assert_near(last_command.forward, 0, 0);
@@ -211,7 +189,7 @@ static void the_menu_opens_on_resume_and_works_without_a_mouse(void **state) {
     for (size_t i = 0; i < FW_COUNT(to_quit); i++) {
         tap(to_quit[i]);
     }
-    assert_false(fw_host_frame(r->host));
+    assert_false(fw_host_frame(r->hosted.host));
 }
 
 static void a_gamepad_may_come_and_go(void **state) {
@@ -247,7 +225,7 @@ static void a_screenshot_between_map_and_quit_shows_the_new_map(void **state) {
     assert_contains(run(r, "screenshot; screenshot"), "Wrote screenshots/floor-0001.png");
     assert_contains(run(r, "screenshot ../outside"), "screenshot: ");
     fw_console_queue(fw_engine_console(r->engine), "map other; screenshot; quit");
-    for (int frames = 0; fw_host_frame(r->host); frames++) {
+    for (int frames = 0; fw_host_frame(r->hosted.host); frames++) {
         assert_true(frames < 5);
     }
     fw_bytes before = read_picture(r, "screenshots/floor-0000.png");

@@ -4,13 +4,12 @@
 #include "devices.h"
 #include "engine/remote.h"
 #include "flywheel/flywheel.h"
-#include "host/host.h"
+#include "host/owner.h"
 
 typedef struct rig {
     fw_game game;
     fw_engine *engine;
-    fw_binds *binds;
-    fw_host *host;
+    fw_hosted hosted;
     const char *folder;
 } rig;
 
@@ -34,30 +33,11 @@ static void set_up_game(fw_engine *engine) {
     fw_menu_add_button(engine, &(fw_menu_command){"Watch", .command = "echo watching"});
 }
 
-static void add_commands(void *user, fw_console *console) {
-    rig *r = user;
-    r->binds = fw_binds_create(console);
-    r->host = fw_host_create(console, r->binds);
-}
-
-static bool takes_request(void *user, const char *kind) {
-    (void)user;
-    return fw_host_takes(kind);
-}
-
-static void answer_request(void *user, const fw_request *request) {
-    fw_host_answer(((rig *)user)->host, request);
-}
-
-static void keep_default_binds(void *user) {
-    fw_binds_keep_as_defaults(((rig *)user)->binds);
-}
-
 // Gives what was logged.
 static const char *play(const rig *r) {
     capture_log();
     for (int i = 0; i < 2; i++) {
-        assert_true(fw_host_frame(r->host));
+        assert_true(fw_host_frame(r->hosted.host));
     }
     return captured_log();
 }
@@ -79,29 +59,22 @@ static int make_rig(void **state) {
     write_text_file(r->folder, "maps/floor.map", floor_map);
     write_text_file(r->folder, "cfg/config.cfg", "bind k +jump");
     capture_log();
-    fw_engine_owner owner = {
-        .user = r,
-        .add_commands = add_commands,
-        .takes_request = takes_request,
-        .answer_request = answer_request,
-        .settings = "mat_width 400; mat_height 225; fps_max 0; bake_light 0; cl_lan_addresses \"\"\n"
-                    "bind ` toggleconsole; bind w +forward; bind s +back; bind a_button +jump",
-        .settings_have_run = keep_default_binds,
-    };
+    fw_engine_owner owner =
+        fw_hosted_owner(&r->hosted, "mat_width 400; mat_height 225; fps_max 0; bake_light 0; cl_lan_addresses \"\"\n"
+                                    "bind ` toggleconsole; bind w +forward; bind s +back; bind a_button +jump");
     r->engine = fw_engine_create_owned(&(fw_engine_desc){&r->game, .user_folder = r->folder}, &owner);
     require(r->engine, "%s", captured_log());
     fw_error error;
-    require(fw_host_open(r->host, r->engine, "Test", &error), "%s", error.message);
+    require(fw_host_open(r->hosted.host, r->engine, "Test", &error), "%s", error.message);
     run(r, "map floor");
     return 0;
 }
 
 static int free_rig(void **state) {
     rig *r = *state;
-    fw_host_close(r->host);
+    fw_host_close(r->hosted.host);
     fw_engine_destroy(r->engine);
-    fw_host_destroy(r->host);
-    fw_binds_destroy(r->binds);
+    fw_hosted_free(&r->hosted);
     fw_free(r);
     return 0;
 }
@@ -219,25 +192,25 @@ static void any_key_button_or_notch_can_be_bound_cleared_and_restored(void **sta
     tap(SDL_SCANCODE_RETURN);
     tap(SDL_SCANCODE_GRAVE);
     play(r);
-    assert_string_equal(fw_binds_text(r->binds, 'w'), "");
-    assert_string_equal(fw_binds_text(r->binds, FW_KEY_ENTER), "");
-    assert_string_equal(fw_binds_text(r->binds, 's'), "+forward");
-    assert_string_equal(fw_binds_text(r->binds, FW_KEY_MOUSE1), "+forward");
-    assert_string_equal(fw_binds_text(r->binds, FW_KEY_MWHEELUP), "+back");
-    assert_string_equal(fw_binds_text(r->binds, '`'), "+back");
+    assert_string_equal(fw_binds_text(r->hosted.binds, 'w'), "");
+    assert_string_equal(fw_binds_text(r->hosted.binds, FW_KEY_ENTER), "");
+    assert_string_equal(fw_binds_text(r->hosted.binds, 's'), "+forward");
+    assert_string_equal(fw_binds_text(r->hosted.binds, FW_KEY_MOUSE1), "+forward");
+    assert_string_equal(fw_binds_text(r->hosted.binds, FW_KEY_MWHEELUP), "+back");
+    assert_string_equal(fw_binds_text(r->hosted.binds, '`'), "+back");
 
     tap(SDL_SCANCODE_DELETE);
     tap(SDL_SCANCODE_END);
     tap(SDL_SCANCODE_RETURN);
     run(r, "bind y_button +use");
-    assert_string_equal(fw_binds_text(r->binds, FW_KEY_MWHEELUP), "");
-    assert_string_equal(fw_binds_text(r->binds, 'k'), "+jump");
+    assert_string_equal(fw_binds_text(r->hosted.binds, FW_KEY_MWHEELUP), "");
+    assert_string_equal(fw_binds_text(r->hosted.binds, 'k'), "+jump");
     tap(SDL_SCANCODE_RETURN);
     play(r);
-    assert_string_equal(fw_binds_text(r->binds, 'k'), "");
-    assert_string_equal(fw_binds_text(r->binds, 's'), "+back");
-    assert_string_equal(fw_binds_text(r->binds, '`'), "toggleconsole");
-    assert_string_equal(fw_binds_text(r->binds, FW_KEY_Y_BUTTON), "+use");
+    assert_string_equal(fw_binds_text(r->hosted.binds, 'k'), "");
+    assert_string_equal(fw_binds_text(r->hosted.binds, 's'), "+back");
+    assert_string_equal(fw_binds_text(r->hosted.binds, '`'), "toggleconsole");
+    assert_string_equal(fw_binds_text(r->hosted.binds, FW_KEY_Y_BUTTON), "+use");
 }
 
 static void a_gamepad_alone_rebinds_and_types(void **state) {
@@ -248,12 +221,12 @@ static void a_gamepad_alone_rebinds_and_types(void **state) {
         press_button(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
     }
     send((SDL_Event){.caxis = {.type = SDL_CONTROLLERAXISMOTION, .axis = SDL_CONTROLLER_AXIS_LEFTY, .value = 30000}});
-    assert_true(fw_host_frame(r->host));
+    assert_true(fw_host_frame(r->hosted.host));
     send((SDL_Event){.caxis = {.type = SDL_CONTROLLERAXISMOTION, .axis = SDL_CONTROLLER_AXIS_LEFTY}});
     press_button(SDL_CONTROLLER_BUTTON_A);
     press_button(SDL_CONTROLLER_BUTTON_B);
     run(r, "name Bob; menu connect");
-    assert_string_equal(fw_binds_text(r->binds, FW_KEY_B_BUTTON), "+forward");
+    assert_string_equal(fw_binds_text(r->hosted.binds, FW_KEY_B_BUTTON), "+forward");
 
     const SDL_GameControllerButton buttons[] = {
         SDL_CONTROLLER_BUTTON_DPAD_DOWN, SDL_CONTROLLER_BUTTON_DPAD_DOWN, SDL_CONTROLLER_BUTTON_A,
@@ -324,7 +297,7 @@ static void play_both_until(const rig *r, fw_engine *server, bool is_playing) {
     do {
         require(fw_os_time() < deadline, "%s", captured_log());
         fw_engine_step(server);
-        assert_true(fw_host_frame(r->host));
+        assert_true(fw_host_frame(r->hosted.host));
     } while (fw_engine_is_connecting(r->engine) || (fw_engine_level(r->engine) != NULL) != is_playing);
 }
 
