@@ -40,13 +40,12 @@ void fw_engine_chat(fw_engine *engine, fw_entity recipient, const char *line) {
     fw_settle_server(engine);
     char clean[FW_SESSION_TEXT_SIZE];
     fw_copy_line(clean, sizeof clean, line);
-    const fw_server_player *local = engine->server->local_player;
     fw_peer *peer = fw_peer_of(engine->server, recipient);
     if (fw_entity_is_none(recipient)) {
         fw_announce(engine, clean);
     } else if (peer) {
         fw_send_session_message(peer->channel, &(fw_session_message){FW_SESSION_CHAT, .text = clean});
-    } else if (local && fw_entity_equal(local->shared.entity, recipient)) {
+    } else if (fw_entity_equal(fw_server_local_entity(engine->server), recipient)) {
         show_here(engine, clean);
     }
 }

@@ -61,7 +61,7 @@ static bool map_is_pending(void *engine) {
 
 static fw_entity local_player(void *engine) {
     const fw_server *server = ((fw_engine *)engine)->server;
-    return server && server->local_player ? server->local_player->shared.entity : FW_NO_ENTITY;
+    return server ? fw_server_local_entity(server) : FW_NO_ENTITY;
 }
 
 static void create_console(fw_engine *engine, fw_role role) {

@@ -203,9 +203,6 @@ static void run_frame(fw_engine *engine, double real_dt, bool one_tick, const fw
     fw_console_run(engine->console);
     take_input(engine, input);
     fw_engine_mark_stage(engine, FW_STAGE_FRAME_PENDING_MAP);
-    if (fw_engine_map_is_pending(engine)) {
-        fw_monitor(engine); // So that a long load is not taken for a hang
-    }
     fw_load_pending_map(engine);
     fw_reload_changed_files(engine);
     fw_operate(engine);

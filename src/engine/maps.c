@@ -2,6 +2,7 @@
 #include "bake/stored_visibility.h"
 #include "base/process.h"
 #include "engine/internal.h"
+#include "engine/monitoring.h"
 #include "formats/level_file.h"
 
 static void request_map(fw_engine *engine, const fw_request *request) {
@@ -125,6 +126,7 @@ void fw_load_pending_map(fw_engine *engine) {
     if (!fw_engine_map_is_pending(engine)) {
         return;
     }
+    fw_monitor(engine); // So that a long load is not taken for a hang
     bool required = engine->owner.required_map && fw_name_equal(engine->owner.required_map, engine->pending_map);
     if (required) {
         engine->owner.required_map = NULL;

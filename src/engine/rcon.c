@@ -2,7 +2,6 @@
 #include "base/log.h"
 #include "console/syntax.h"
 #include "engine/internal.h"
-#include "engine/monitoring.h"
 #include "engine/remote.h"
 #include "net/rcon_server.h"
 
@@ -74,7 +73,6 @@ static void run(void *user, const fw_address *peer, const char *command, fw_stri
     fw_console_run_first(engine->console, command);
     fw_log_divert(before);
     if (fw_engine_map_is_pending(engine) || engine->unload_pending) {
-        fw_monitor(engine); // So that a long load is not taken for a hang
         fw_load_pending_map(engine);
         fw_log_divert(keeper);
         fw_console_run_due(engine->console); // What has waited for the map

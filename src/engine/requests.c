@@ -179,9 +179,8 @@ bool fw_answer_console_request(void *user, const fw_request *request) {
 
 bool fw_engine_request(fw_engine *engine, const char *kind, const char *payload) {
     fw_settle_server(engine);
-    const fw_server_player *player = engine->server->local_player;
     return fw_answer_console_request(
-        engine, &(fw_request){kind, payload ? payload : "", .player = player ? player->shared.entity : FW_NO_ENTITY});
+        engine, &(fw_request){kind, payload ? payload : "", .player = fw_server_local_entity(engine->server)});
 }
 
 // A map is not trusted with the engine's commands; only these kinds are open to it.

@@ -147,9 +147,12 @@ fw_entity fw_next_player(const fw_world *world, fw_entity previous) {
     return FW_NO_ENTITY;
 }
 
-fw_entity fw_host_player(const fw_world *world) {
-    const fw_server *server = world->desc.server;
+fw_entity fw_server_local_entity(const fw_server *server) {
     return server->local_player ? server->local_player->shared.entity : FW_NO_ENTITY;
+}
+
+fw_entity fw_host_player(const fw_world *world) {
+    return fw_server_local_entity(world->desc.server);
 }
 
 void fw_publish_player(fw_world *world, fw_server_player *player, bool jumped) {

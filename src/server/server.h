@@ -144,6 +144,8 @@ fw_server_player *fw_server_player_of(const fw_world *world, fw_entity entity);
 
 // players.c
 void fw_server_join_local_player(fw_server *server);
+// None on a dedicated server, or with no map.
+fw_entity fw_server_local_entity(const fw_server *server);
 // 0 if there is none for a bot or a remote client.
 uint32_t fw_free_player_slot(const fw_server *server);
 // The same for a person, to whom a bot may give way. Only between ticks.
