@@ -45,15 +45,9 @@ static bool read_workload(workload *work, const char *folder, const char *map, f
     return whole || fw_fail(error, "%s: expected one or more rows of six floats", path);
 }
 
-static fw_vec3 random_point(fw_random *random, fw_bounds bounds) {
-    float x = fw_random_between(random, bounds.min.x, bounds.max.x);
-    float y = fw_random_between(random, bounds.min.y, bounds.max.y);
-    return fw_v3(x, y, fw_random_between(random, bounds.min.z, bounds.max.z));
-}
-
 static fw_vec3 random_direction(fw_random *random) {
     for (;;) {
-        fw_vec3 point = random_point(random, (fw_bounds){{-1, -1, -1}, {1, 1, 1}});
+        fw_vec3 point = fw_random_point(random, (fw_bounds){{-1, -1, -1}, {1, 1, 1}});
         if (fw_length(point) <= 1 && fw_length(point) > 0.01f) {
             return fw_normalize(point);
         }
@@ -65,7 +59,7 @@ static bool generate_workloads(workload *moves, workload *rays, const fw_level *
     fw_collision *collision = fw_collision_build(level, &(fw_collision_options){0});
     fw_random random = {1};
     for (int tries = 0; moves->segments.count < GENERATED_COUNT && tries < 200 * GENERATED_COUNT; tries++) {
-        fw_vec3 from = random_point(&random, level->models.items[0].bounds);
+        fw_vec3 from = fw_random_point(&random, level->models.items[0].bounds);
         fw_trace drop = fw_trace_world(collision, &(fw_sweep){from, fw_add(from, fw_v3(0, 0, -256)), hull, MASK});
         if (drop.start_solid || drop.normal.z < 0.7f || drop.surface_flags & FW_SURFACE_SKY) {
             continue;

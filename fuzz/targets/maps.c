@@ -11,18 +11,12 @@
 
 #define ROOM "tests/bake/samples"
 
-static fw_vec3 point_in(fw_bounds bounds, fw_random *random) {
-    float x = fw_random_between(random, bounds.min.x, bounds.max.x);
-    float y = fw_random_between(random, bounds.min.y, bounds.max.y);
-    return fw_v3(x, y, fw_random_between(random, bounds.min.z, bounds.max.z));
-}
-
 static void explore(const fw_level *level) {
     fw_collision *collision = fw_collision_build(level, &(fw_collision_options){0});
     const fw_bounds near = {{-300, -300, -100}, {300, 300, 300}}, hull = {{-16, -16, 0}, {16, 16, 72}};
     fw_random random = {1};
     for (uint32_t i = 0; i < 12; i++) {
-        fw_vec3 from = point_in(near, &random), to = point_in(near, &random);
+        fw_vec3 from = fw_random_point(&random, near), to = fw_random_point(&random, near);
         fw_sweep sweep = {from, to, i % 2 ? hull : (fw_bounds){.min = {0}}, UINT32_MAX};
         fw_pose pose = {.angles = {.yaw = 30 * (float)i}};
         fw_trace trace = i < 8 ? fw_trace_world(collision, &sweep)

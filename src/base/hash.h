@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "flywheel/math.h"
+
 // The FNV-1a offset basis: the hash of nothing.
 #define FW_HASH_START UINT64_C(0xcbf29ce484222325)
 
@@ -52,4 +54,10 @@ static inline uint32_t fw_random_below(fw_random *random, uint32_t limit) {
 
 static inline float fw_random_between(fw_random *random, float low, float high) {
     return low + (high - low) * ((float)(fw_random_next(random) >> 40) * 0x1p-24f);
+}
+
+static inline fw_vec3 fw_random_point(fw_random *random, fw_bounds bounds) {
+    float x = fw_random_between(random, bounds.min.x, bounds.max.x);
+    float y = fw_random_between(random, bounds.min.y, bounds.max.y);
+    return fw_v3(x, y, fw_random_between(random, bounds.min.z, bounds.max.z));
 }

@@ -7,24 +7,14 @@ static void show(fw_self self) {
     fw_set_visible(self.world, self.entity, true);
 }
 
-static void turn_on(fw_self self, const fw_signal *signal) {
-    (void)signal;
-    show(self);
-}
-
-static void turn_off(fw_self self, const fw_signal *signal) {
-    (void)signal;
-    fw_set_visible(self.world, self.entity, false);
-}
-
 static void toggle(fw_self self, const fw_signal *signal) {
     (void)signal;
     fw_set_visible(self.world, self.entity, !common_of(self)->visible);
 }
 
 #define SWITCH_INPUTS                                                                                                  \
-    FW_INPUT("TurnOn", FW_TYPE_NONE, turn_on, .help = "Turns it on"),                                                  \
-        FW_INPUT("TurnOff", FW_TYPE_NONE, turn_off, .help = "Turns it off"),                                           \
+    FW_INPUT("TurnOn", FW_TYPE_NONE, show_input, .help = "Turns it on"),                                               \
+        FW_INPUT("TurnOff", FW_TYPE_NONE, hide_input, .help = "Turns it off"),                                         \
         FW_INPUT("Toggle", FW_TYPE_NONE, toggle, .help = "Turns it on or off")
 
 typedef struct dynamic_light {

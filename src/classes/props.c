@@ -96,16 +96,6 @@ static void damaged(fw_self self, const fw_damage *damage) {
     fw_breakable_take(self, damage);
 }
 
-static void show(fw_self self, const fw_signal *signal) {
-    (void)signal;
-    fw_set_visible(self.world, self.entity, true);
-}
-
-static void hide(fw_self self, const fw_signal *signal) {
-    (void)signal;
-    fw_set_visible(self.world, self.entity, false);
-}
-
 static void enable_collision(fw_self self, const fw_signal *signal) {
     (void)signal;
     set_solid(self, ((const dynamic_prop *)self.data)->solid != NOT_SOLID);
@@ -186,10 +176,10 @@ static const fw_field dynamic_fields[] = {
     FW_SPAWNFLAG(BREAKS_ON_TOUCH, "Breaks when a player touches it"),
     FW_SPAWNFLAG(BREAKS_UNDER_PRESSURE, "Breaks after a player stands on it"),
     FW_SPAWNFLAG(STARTS_WITHOUT_COLLISION, "Starts with collision off"),
-    FW_INPUT("TurnOn", FW_TYPE_NONE, show, .help = "Shows it"),
-    FW_INPUT("TurnOff", FW_TYPE_NONE, hide, .help = "Hides it. It stays solid"),
-    FW_INPUT("Enable", FW_TYPE_NONE, show, .help = "As TurnOn"),
-    FW_INPUT("Disable", FW_TYPE_NONE, hide, .help = "As TurnOff"),
+    FW_INPUT("TurnOn", FW_TYPE_NONE, show_input, .help = "Shows it"),
+    FW_INPUT("TurnOff", FW_TYPE_NONE, hide_input, .help = "Hides it. It stays solid"),
+    FW_INPUT("Enable", FW_TYPE_NONE, show_input, .help = "As TurnOn"),
+    FW_INPUT("Disable", FW_TYPE_NONE, hide_input, .help = "As TurnOff"),
     FW_INPUT("EnableCollision", FW_TYPE_NONE, enable_collision, .help = "Makes it solid as `solid` says"),
     FW_INPUT("DisableCollision", FW_TYPE_NONE, disable_collision, .help = "Lets all pass through"),
     FW_INPUT("SetModel", FW_TYPE_STRING, set_model, .help = "Gives it another model file"),

@@ -14,6 +14,16 @@ static inline bool has_flag(fw_self self, int flag) {
     return (common_of(self)->spawnflags & flag) != 0;
 }
 
+static inline void show_input(fw_self self, const fw_signal *signal) {
+    (void)signal;
+    fw_set_visible(self.world, self.entity, true);
+}
+
+static inline void hide_input(fw_self self, const fw_signal *signal) {
+    (void)signal;
+    fw_set_visible(self.world, self.entity, false);
+}
+
 // For a key that should name an entity, at the moment when it is needed. A blank or a "!" name may mean nobody.
 static inline void warn_if_missing(fw_self self, const char *name) {
     if (*name && *name != '!' && fw_entity_is_none(fw_find(self.world, name, NULL))) {

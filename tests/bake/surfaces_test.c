@@ -168,11 +168,6 @@ static void a_vmf_side_keeps_its_lightmap_scale(void **state) {
     fw_array_free(&text);
 }
 
-static fw_vec3 random_point(fw_random *random, float reach) {
-    float x = fw_random_between(random, -reach, reach), y = fw_random_between(random, -reach, reach);
-    return fw_v3(x, y, fw_random_between(random, -reach, reach));
-}
-
 static float reach_by_plane(const fw_ray_triangle *triangle, fw_vec3 from, fw_vec3 direction) {
     const fw_vec3 *corners = triangle->corners;
     fw_vec3 facing = fw_cross(fw_sub(corners[1], corners[0]), fw_sub(corners[2], corners[0]));

@@ -1,12 +1,6 @@
 #include "base/hash.h"
 #include "support/support.h"
 
-static fw_vec3 random_point(fw_random *random, float reach) {
-    float x = fw_random_between(random, -reach, reach);
-    float y = fw_random_between(random, -reach, reach);
-    return fw_v3(x, y, fw_random_between(random, -reach, reach));
-}
-
 static fw_angles random_angles(fw_random *random) {
     fw_vec3 turns = random_point(random, 180);
     return (fw_angles){turns.x, turns.y, turns.z};

@@ -67,8 +67,8 @@ static void a_hull_neither_snags_on_nor_sinks_into_a_moved_and_rotated_model(voi
     build_fixture(&scene);
     int hits = 0;
     for (int n = 0; n < 15000; n++) {
-        fw_vec3 origin = random_vector(&random, 3000);
-        fw_vec3 turn = random_vector(&random, 180);
+        fw_vec3 origin = random_point(&random, 3000);
+        fw_vec3 turn = random_point(&random, 180);
         const fw_angles angles[] = {{0, 0, 0}, {0, 90, 0}, {0, turn.y, 0}, {turn.x, turn.y, turn.z}};
         fw_sweep sweep = random_sweep(&random, origin, 250);
         hits += check_sweep(&scene, &(fw_pose){origin, angles[n % 4]}, &sweep);
@@ -85,7 +85,7 @@ static void point_contents_are_those_of_the_brushes_around_the_point(void **stat
     build_fixture(&scene);
     int inside = 0;
     for (int n = 0; n < 3000; n++) {
-        fw_vec3 point = random_vector(&random, 300);
+        fw_vec3 point = random_point(&random, 300);
         uint32_t contents = fw_world_contents(scene.fast, point);
         assert_int_equal(contents, fw_world_contents(scene.portable, point));
         const uint32_t kinds[] = {FW_CONTENTS_SOLID, FW_CONTENTS_WATER};

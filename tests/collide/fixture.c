@@ -71,18 +71,12 @@ void add_triangle(fixture *scene, fw_vec3 a, fw_vec3 b, fw_vec3 c) {
     fw_array_push(&scene->level.triangles, FW_MEM_LEVEL, triangle);
 }
 
-fw_vec3 random_vector(fw_random *random, float size) {
-    float x = fw_random_between(random, -size, size);
-    float y = fw_random_between(random, -size, size);
-    return fw_v3(x, y, fw_random_between(random, -size, size));
-}
-
 void add_clutter(fixture *scene, fw_random *random, fw_vec3 center, float spread, int count) {
     for (int i = 0; i < count; i++) {
-        fw_vec3 corner = fw_add(center, random_vector(random, spread));
-        fw_vec3 a = random_vector(random, 100);
-        fw_vec3 b = random_vector(random, 100);
-        fw_vec3 c = random_vector(random, 100);
+        fw_vec3 corner = fw_add(center, random_point(random, spread));
+        fw_vec3 a = random_point(random, 100);
+        fw_vec3 b = random_point(random, 100);
+        fw_vec3 c = random_point(random, 100);
         uint32_t contents = fw_random_below(random, 4) ? FW_CONTENTS_SOLID : FW_CONTENTS_WATER;
         if (i % 4 == 0) {
             add_box(scene, corner, fw_add(corner, fw_add(a, fw_v3(101, 101, 101))), contents);
@@ -129,8 +123,8 @@ void free_fixture(fixture *scene) {
 
 fw_sweep random_sweep(fw_random *random, fw_vec3 center, float spread) {
     static const float lengths[] = {0, 10, 39, 200, 2000};
-    fw_sweep sweep = {.start = fw_add(center, random_vector(random, spread))};
-    fw_vec3 travel = random_vector(random, lengths[fw_random_below(random, FW_COUNT(lengths))]);
+    fw_sweep sweep = {.start = fw_add(center, random_point(random, spread))};
+    fw_vec3 travel = random_point(random, lengths[fw_random_below(random, FW_COUNT(lengths))]);
     uint32_t kept_axes = fw_random_below(random, 16);
     travel = fw_v3(kept_axes & 9 ? travel.x : 0, kept_axes & 10 ? travel.y : 0, kept_axes & 12 ? travel.z : 0);
     sweep.end = fw_add(sweep.start, travel);

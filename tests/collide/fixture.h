@@ -36,7 +36,6 @@ void end_world(fixture *scene);
 void build_fixture(fixture *scene);
 void free_fixture(fixture *scene);
 
-fw_vec3 random_vector(fw_random *random, float size);
 fw_sweep random_sweep(fw_random *random, fw_vec3 center, float spread);
 void require_same_bits(const fw_trace *a, const fw_trace *b);
 // On both paths, which must agree. A NULL pose traces the world, and any other model 1.

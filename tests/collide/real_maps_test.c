@@ -11,8 +11,8 @@ static int wander(const fw_level *level, fw_collision *paths[2], uint32_t model,
     for (int n = 0; n < starts && brushes.count > 0; n++) {
         const fw_brush *brush = &level->brushes.items[brushes.first + fw_random_below(random, brushes.count)];
         fw_vec3 place = fw_bounds_center(fw_bounds_at_pose(fw_brush_bounds(level, brush), pose));
-        place = fw_add(place, random_vector(random, 200));
-        fw_vec3 travel = random_vector(random, 400);
+        place = fw_add(place, random_point(random, 200));
+        fw_vec3 travel = random_point(random, 400);
         for (int step = 0; step < 6; step++) {
             fw_sweep sweep = {place, fw_add(place, travel), player_hull, mask};
             fw_trace trace = fw_trace_model(paths[0], model, &pose, &sweep);
@@ -40,8 +40,8 @@ static void wander_in_map(const char *name, void *vfs) {
     fw_random random = {level->brushes.count};
     require(wander(level, paths, 0, (fw_pose){0}, 3000, &random) > 50, "too few hits in %s", name);
     for (uint32_t model = 1; model < level->models.count; model++) {
-        fw_vec3 turn = random_vector(&random, 180);
-        fw_pose pose = {random_vector(&random, 4000), {turn.x, turn.y, turn.z}};
+        fw_vec3 turn = random_point(&random, 180);
+        fw_pose pose = {random_point(&random, 4000), {turn.x, turn.y, turn.z}};
         wander(level, paths, model, pose, 100, &random);
     }
     fw_collision_destroy(paths[0]);

@@ -47,9 +47,9 @@ static void on_every_surface(void (*check)(const surface *tiled, fw_random *rand
 
 // A place for the hull, `height` above the middle of the surface. Half are within a few stand-offs of a seam.
 static fw_vec3 hover(const surface *tiled, fw_random *random, float height) {
-    fw_vec3 place = fw_add(fw_v3(4, 4, 0), random_vector(random, 1));
+    fw_vec3 place = fw_add(fw_v3(4, 4, 0), random_point(random, 1));
     if (fw_random_below(random, 2)) {
-        place = fw_add(fw_v3(4, 4, 0), random_vector(random, 0.1f / TILE));
+        place = fw_add(fw_v3(4, 4, 0), random_point(random, 0.1f / TILE));
     }
     fw_vec3 normal = tiled->axes.up;
     fw_vec3 lowest = {normal.x > 0 ? -16 : 16, normal.y > 0 ? -16 : 16, 0};
@@ -57,7 +57,7 @@ static fw_vec3 hover(const surface *tiled, fw_random *random, float height) {
 }
 
 static fw_vec3 along_surface(const surface *tiled, fw_random *random, float reach, float sink) {
-    fw_vec3 travel = random_vector(random, reach);
+    fw_vec3 travel = random_point(random, reach);
     return fw_rotate(&tiled->axes, fw_v3(travel.x, travel.y, -sink));
 }
 

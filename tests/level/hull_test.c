@@ -2,7 +2,7 @@
 #include "level/hull.h"
 #include "support/support.h"
 
-static fw_dvec3 random_point(fw_random *random, float reach) {
+static fw_dvec3 random_exact_point(fw_random *random, float reach) {
     float x = fw_random_between(random, -reach, reach);
     float y = fw_random_between(random, -reach, reach);
     return (fw_dvec3){x, y, fw_random_between(random, -reach, reach)};
@@ -47,7 +47,7 @@ static void bevels_make_box_tests_exact(void **state) {
         fw_dvec3 corners[4];
         fw_dplane planes[4];
         for (int i = 0; i < 4; i++) {
-            corners[i] = random_point(&random, 100);
+            corners[i] = random_exact_point(&random, 100);
         }
         for (int i = 0; i < 4; i++) {
             fw_dplane plane = fw_plane_through((fw_dvec3[]){corners[i], corners[(i + 1) % 4], corners[(i + 2) % 4]});
@@ -58,7 +58,7 @@ static void bevels_make_box_tests_exact(void **state) {
         require(fw_hull_build(&hull, planes, 4, &error), "%s", error.message);
         fw_hull_add_bevels(&hull);
         for (int query = 0; query < 200; query++) {
-            fw_dvec3 centre = random_point(&random, 100);
+            fw_dvec3 centre = random_exact_point(&random, 100);
             bool inside = true;
             for (uint32_t i = 0; i < hull.faces.count; i++) {
                 fw_dplane plane = hull.faces.items[i].plane;

@@ -3,11 +3,6 @@
 #include "models/wrap.h"
 #include "samples.h"
 
-static fw_vec3 random_point(fw_random *random, float reach) {
-    float x = fw_random_between(random, -reach, reach), y = fw_random_between(random, -reach, reach);
-    return fw_v3(x, y, fw_random_between(random, -reach, reach));
-}
-
 static fw_model_solids *hull_of(const fw_vec3 *points, uint32_t count) {
     fw_range piece = {0, count};
     fw_model_data model = {

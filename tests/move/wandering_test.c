@@ -3,12 +3,6 @@
 #include "course.h"
 #include "formats/level_file.h"
 
-static fw_vec3 random_point(fw_random *random, float reach) {
-    float x = fw_random_between(random, -reach, reach);
-    float y = fw_random_between(random, -reach, reach);
-    return fw_v3(x, y, fw_random_between(random, -reach, reach));
-}
-
 static void change_mind(course *c, fw_random *random) {
     c->command.view_angles.pitch = fw_random_between(random, -89, 89);
     c->command.view_angles.yaw += fw_random_between(random, -90, 90);

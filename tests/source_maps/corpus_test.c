@@ -132,20 +132,14 @@ static fw_trace trace_all(const solids *map, const fw_sweep *sweep) {
     return nearest;
 }
 
-static fw_vec3 random_point(fw_random *random, fw_bounds bounds) {
-    float x = fw_random_between(random, bounds.min.x, bounds.max.x);
-    float y = fw_random_between(random, bounds.min.y, bounds.max.y);
-    return fw_v3(x, y, fw_random_between(random, bounds.min.z, bounds.max.z));
-}
-
 // Half of them start beside something that is drawn, so that small things count too.
 static fw_sweep random_sweep(fw_random *random, const fw_level *level, int number) {
     static const uint32_t masks[] = {FW_MASK_PLAYER_SOLID, FW_MASK_SHOT, FW_MASK_PLAYER_SOLID | FW_MASK_LIQUID};
     fw_bounds whole = level->models.items[0].bounds;
     const fw_surface *near = &level->surfaces.items[fw_random_below(random, level->models.items[0].surfaces.count)];
-    fw_sweep sweep = {.start = random_point(random, number % 4 < 2 ? whole : fw_bounds_expand(near->bounds, 96)),
+    fw_sweep sweep = {.start = fw_random_point(random, number % 4 < 2 ? whole : fw_bounds_expand(near->bounds, 96)),
                       .mask = masks[number % 3]};
-    sweep.end = random_point(random, whole);
+    sweep.end = fw_random_point(random, whole);
     sweep.box = number % 2 ? (fw_bounds){{-16, -16, 0}, {16, 16, 72}} : (fw_bounds){0};
     return sweep;
 }

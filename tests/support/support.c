@@ -81,6 +81,10 @@ static void remove_scratch(void) {
     }
 }
 
+fw_vec3 random_point(fw_random *random, float reach) {
+    return fw_random_point(random, (fw_bounds){{-reach, -reach, -reach}, {reach, reach, reach}});
+}
+
 const char *scratch_folder(void) {
     if (!scratch_owner) {
         const char *parent = fw_os_environment("TMPDIR");

@@ -8,6 +8,7 @@
 
 #include <cmocka.h>
 
+#include "base/hash.h"
 #include "base/os.h"
 #include "base/text.h"
 
@@ -30,6 +31,9 @@ void capture_log(void);
 void resume_capturing_log(void);
 const char *captured_log(void);
 int count_occurrences(const char *text, const char *part);
+
+// In a cube around the origin.
+fw_vec3 random_point(fw_random *random, float reach);
 
 // A new empty folder, removed when the program ends.
 const char *scratch_folder(void);

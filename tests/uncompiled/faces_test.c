@@ -193,11 +193,11 @@ static fw_level *heap_of_boxes(uint64_t seed, bool is_turned) {
     fw_string text = {0};
     fw_string_format(&text, "{\n" KEY("classname", "worldspawn"));
     for (int i = 0; i < 40; i++) {
-        fw_vec3 low = random_point(&random, (fw_bounds){{0, 0, 0}, {12, 12, 12}});
-        fw_vec3 size = random_point(&random, (fw_bounds){{1, 1, 1}, {7, 7, 7}});
+        fw_vec3 low = fw_random_point(&random, (fw_bounds){{0, 0, 0}, {12, 12, 12}});
+        fw_vec3 size = fw_random_point(&random, (fw_bounds){{1, 1, 1}, {7, 7, 7}});
         low = fw_v3(4000 + 64 * floorf(low.x), 64 * floorf(low.y), 64 * floorf(low.z));
         fw_vec3 high = fw_add_scaled(low, fw_v3(floorf(size.x), floorf(size.y), floorf(size.z)), 64);
-        fw_vec3 turn = fw_scale(random_point(&random, (fw_bounds){{0, 0, 0}, {90, 90, 90}}), is_turned);
+        fw_vec3 turn = fw_scale(fw_random_point(&random, (fw_bounds){{0, 0, 0}, {90, 90, 90}}), is_turned);
         write_box(&text, "a", (fw_bounds){low, high}, (fw_angles){turn.x, turn.y, turn.z});
     }
     fw_string_format(&text, "}\n");

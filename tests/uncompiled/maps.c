@@ -50,16 +50,11 @@ void write_box(fw_string *text, const char *texture, fw_bounds box, fw_angles tu
     fw_string_format(text, "}\n");
 }
 
-fw_vec3 random_point(fw_random *random, fw_bounds box) {
-    float x = fw_random_between(random, box.min.x, box.max.x), y = fw_random_between(random, box.min.y, box.max.y);
-    return fw_v3(x, y, fw_random_between(random, box.min.z, box.max.z));
-}
-
 spot random_spot(fw_random *random, const fw_level *level) {
     spot found = {.surface = fw_random_below(random, level->models.items[0].surfaces.count)};
     const fw_surface *surface = &level->surfaces.items[found.surface];
     uint32_t first = surface->indices.first + 3 * fw_random_below(random, surface->indices.count / 3);
-    fw_vec3 weights = random_point(random, (fw_bounds){{0.1f, 0.1f, 0.1f}, {1, 1, 1}});
+    fw_vec3 weights = fw_random_point(random, (fw_bounds){{0.1f, 0.1f, 0.1f}, {1, 1, 1}});
     for (uint32_t i = 0; i < 3; i++) {
         const fw_vertex *vertex = &level->vertices.items[surface->vertices.first + level->indices.items[first + i]];
         float weight = fw_vec3_at(weights, (int)i) / (weights.x + weights.y + weights.z);

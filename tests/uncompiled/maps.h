@@ -15,7 +15,6 @@ fw_level *openarena_source(fw_vfs *vfs, const char *name);
 
 // Appends a brush: the box, turned about its centre.
 void write_box(fw_string *text, const char *texture, fw_bounds box, fw_angles turn);
-fw_vec3 random_point(fw_random *random, fw_bounds box);
 
 typedef struct spot {
     fw_vec3 position, normal;

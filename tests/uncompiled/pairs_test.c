@@ -16,7 +16,7 @@ static void compare_traces(const char *name, const fw_level *source, const fw_le
         spot from = random_spot(&random, compiled);
         fw_sweep sweep = {.start = fw_add_scaled(from.position, from.normal, fw_random_between(&random, 8, 128)),
                           .mask = i % 2 ? FW_MASK_PLAYER_SOLID : FW_MASK_SHOT | FW_MASK_LIQUID};
-        sweep.end = random_point(&random, fw_bounds_expand((fw_bounds){sweep.start, sweep.start}, 1024));
+        sweep.end = fw_random_point(&random, fw_bounds_expand((fw_bounds){sweep.start, sweep.start}, 1024));
         sweep.box = i % 2 ? (fw_bounds){{-16, -16, -24}, {16, 16, 32}} : (fw_bounds){0};
         fw_trace a = fw_trace_world(ours, &sweep), b = fw_trace_world(theirs, &sweep);
         bool same = a.start_solid == b.start_solid && (b.start_solid || fw_distance(a.end, b.end) < 1);

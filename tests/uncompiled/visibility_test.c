@@ -53,7 +53,8 @@ static double check_rays(fw_level *level, int count) {
         uint32_t cluster = fw_level_cluster_at(level, from);
         bool is_hidden = !fw_level_cluster_sees(level, cluster, fw_level_cluster_at(level, to));
         hidden += is_hidden;
-        fw_trace trace = trace_ray(collision, from, i % 2 ? to : random_point(&random, level->models.items[0].bounds));
+        fw_trace trace =
+            trace_ray(collision, from, i % 2 ? to : fw_random_point(&random, level->models.items[0].bounds));
         if (trace.start_solid) {
             continue;
         }
@@ -122,8 +123,8 @@ static fw_level *maze(uint64_t seed, maze_kind kind) {
         }
     }
     for (int i = 0; i < 12; i++) {
-        fw_vec3 low = fw_add(random_point(&random, inside), fw_v3(64, 64, 0)),
-                size = random_point(&random, (fw_bounds){{2, 2, 2}, {160, 160, 160}});
+        fw_vec3 low = fw_add(fw_random_point(&random, inside), fw_v3(64, 64, 0)),
+                size = fw_random_point(&random, (fw_bounds){{2, 2, 2}, {160, 160, 160}});
         write_box(&text, i % 4 ? "a" : "glass", (fw_bounds){low, fw_add(low, size)},
                   (fw_angles){size.x, size.y, size.z});
     }
