@@ -62,8 +62,9 @@ static uint32_t find_changes(const fw_object *object, const fw_packing *packing,
     uint32_t base[FW_STATE_WORD_LIMIT], count = 0;
     find_base(object, packing, encoding, trend_age, base);
     bool is_patch = encoding->mode == FW_UPDATE_PATCH;
-    for (uint32_t i = 0; i < packing->word_count; i++) {
-        if (is_patch ? stamps[i] > encoding->baseline : words[i] != base[i]) {
+    for (uint32_t i = 0, end = packing->word_count; i < end; i++) {
+        i = is_patch ? i : fw_next_difference(words, base, i, end);
+        if (is_patch ? stamps[i] > encoding->baseline : i < end) {
             changes[count++] = (fw_change){i, packing->codes[i] <= FW_HIGHEST_ORDER ? words[i] - base[i] : words[i]};
         }
     }

@@ -6,6 +6,8 @@ enum {
     FEWEST_KEPT_STAMPS = 32,
     LONGEST_HISTORY = 192,
     FIRST_ENCODING_SLOTS = 256,
+    UNDOS_A_LINE = 5, // Of the cache
+    UNDOS_AHEAD = 15, // More than a moving player changes in a tick
 };
 
 static void add_to_dictionary(fw_texts *dictionary, const char *text) {
@@ -178,9 +180,19 @@ static void add_undo(fw_object *object, fw_undo undo) {
     object->undos[(object->first_undo + object->undo_count++) & (object->undo_capacity - 1)] = undo;
 }
 
+// Both ends of the ring were last used many ticks ago, and have left the cache.
+FW_PREFETCHER void prefetch_undos(const fw_object *object) {
+    for (uint32_t ahead = 0; ahead < UNDOS_AHEAD && ahead < object->undo_capacity; ahead += UNDOS_A_LINE) {
+        uint32_t mask = object->undo_capacity - 1;
+        __builtin_prefetch(&object->undos[(object->first_undo + ahead) & mask]);
+        __builtin_prefetch(&object->undos[(object->first_undo + object->undo_count + ahead) & mask], 1);
+    }
+}
+
 void fw_object_set(fw_publisher *publisher, uint32_t object, const void *state, const void *data) {
     fw_object *held = &publisher->objects.items[object];
     const fw_packing *packing = fw_packing_of(publisher, held);
+    prefetch_undos(held);
     uint32_t fresh[FW_STATE_WORD_LIMIT], *words = held->words.items, count = packing->word_count;
     memcpy(fresh, words, count * sizeof *words);
     if (!fw_pack_state(packing, state, data, &publisher->texts, fresh) && !publisher->has_lost_texts) {
@@ -193,20 +205,19 @@ void fw_object_set(fw_publisher *publisher, uint32_t object, const void *state, 
         publisher->player_places[player->entity.index] =
             (fw_player_place){player->entity, player->origin, object, publisher->round};
     }
-    if (memcmp(fresh, words, count * sizeof *words) == 0) {
+    uint32_t first = fw_next_difference(fresh, words, 0, count);
+    if (first == count) {
         return;
     }
     fw_stamp now = publisher->stamp;
     publisher->blocks.items[object / FW_BLOCK_SIZE].changed |= fw_bit_of(object);
     held->changed = now;
     forget_undos(held, now, publisher->history);
-    for (uint32_t i = 0; i < count; i++) {
-        if (fresh[i] != words[i]) {
-            if (held->born != now) {
-                add_undo(held, (fw_undo){now, i, words[i]});
-            }
-            words[i] = fresh[i];
-            words[count + i] = now;
+    for (uint32_t i = first; i < count; i = fw_next_difference(fresh, words, i + 1, count)) {
+        if (held->born != now) {
+            add_undo(held, (fw_undo){now, i, words[i]});
         }
+        words[i] = fresh[i];
+        words[count + i] = now;
     }
 }

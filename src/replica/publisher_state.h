@@ -5,6 +5,9 @@
 #include "replica/publisher.h"
 #include "replica/stamps.h"
 
+// gcc finds that such a function has no effect, and drops the call unless it is inlined first.
+#define FW_PREFETCHER static inline __attribute__((always_inline))
+
 enum {
     FW_OBJECT_CLUSTERS = 32, // What touches more, or none, is seen from everywhere
     FW_EVENT_CLUSTERS = 8,
@@ -171,12 +174,42 @@ static inline const fw_packing *fw_packing_of(const fw_publisher *publisher, con
     return &publisher->schema->packings.items[object->layout];
 }
 
+// The first word from `from` on in which two states differ, or `count`. Most are the same, so it compares four at once.
+static inline uint32_t fw_next_difference(const uint32_t *a, const uint32_t *b, uint32_t from, uint32_t count) {
+    for (; from + 4 <= count; from += 4) {
+        uint64_t left[2], right[2];
+        memcpy(left, a + from, sizeof left);
+        memcpy(right, b + from, sizeof right);
+        uint64_t low = left[0] ^ right[0], high = left[1] ^ right[1];
+        if (low | high) {
+            return from + (low ? fw_lowest_bit(low) / 32 : 2 + fw_lowest_bit(high) / 32);
+        }
+    }
+    while (from < count && a[from] == b[from]) {
+        from++;
+    }
+    return from;
+}
+
 // The objects that came, went or changed in sight since this was last asked.
 static inline uint64_t fw_take_news(fw_subscribed_block *block) {
     uint64_t news = (block->changed & block->visible) | (block->visible ^ block->was_visible);
     block->changed = 0;
     block->was_visible = block->visible;
     return news;
+}
+
+// With many clients, each one's holdings have left the cache since its last turn. Asked for together, they come
+// together.
+FW_PREFETCHER void fw_prefetch_holdings(const fw_subscriber *subscriber) {
+    for (uint32_t i = 0; i < subscriber->blocks.count; i++) {
+        const fw_subscribed_block *block = &subscriber->blocks.items[i];
+        if (block->unsettled && block->holdings) {
+            __builtin_prefetch(&block->holdings->acknowledged, 1);
+            __builtin_prefetch(&block->holdings->shown, 1);
+            __builtin_prefetch(&block->holdings->has_trend, 1);
+        }
+    }
 }
 
 // Gives it as many blocks as the publisher has.

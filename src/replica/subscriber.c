@@ -83,6 +83,7 @@ static void acknowledge(fw_subscribed_block *block, const fw_sent_block *sent, f
 }
 
 void fw_subscriber_take_receipt(fw_subscriber *subscriber, uint32_t label, bool is_delivered) {
+    fw_prefetch_holdings(subscriber);
     for (uint32_t place = 0; place < subscriber->in_flight; place++) {
         const fw_sent_snapshot *sent = &subscriber->sent.items[place];
         if (sent->label != label) {

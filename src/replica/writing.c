@@ -232,6 +232,7 @@ static size_t put_header(fw_bit_writer *out, const fw_subscriber *subscriber, co
 
 fw_written_snapshot fw_subscriber_write(fw_subscriber *subscriber, const fw_command_timing *timing, size_t budget) {
     fw_publisher *publisher = subscriber->publisher;
+    fw_prefetch_holdings(subscriber);
     fw_sent_snapshot *sent = fw_subscriber_add_sent(subscriber);
     list_unsettled(subscriber, sent);
     count_updates(subscriber, sent);

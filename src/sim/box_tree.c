@@ -144,6 +144,12 @@ static bool line_may_meet(fw_bounds bounds, fw_vec3 center, fw_vec3 half, fw_vec
            fabsf(miss.y) <= reach.x * span.z + reach.z * span.x && fabsf(miss.z) <= reach.x * span.y + reach.y * span.x;
 }
 
+// As fw_bounds_overlap(), with no branch to mispredict.
+static inline int count_overlap(const fw_bounds *a, const fw_bounds *b) {
+    return (a->min.x <= b->max.x) & (a->max.x >= b->min.x) & (a->min.y <= b->max.y) & (a->max.y >= b->min.y) &
+           (a->min.z <= b->max.z) & (a->max.z >= b->min.z);
+}
+
 void fw_box_tree_sweep(const fw_box_tree *tree, fw_bounds box, fw_vec3 motion, void (*visit)(uint32_t item, void *user),
                        void *user) {
     fw_bounds swept = fw_bounds_union(box, fw_bounds_move(box, motion));
@@ -151,19 +157,21 @@ void fw_box_tree_sweep(const fw_box_tree *tree, fw_bounds box, fw_vec3 motion, v
     fw_vec3 half = fw_sub(box.max, center);
     // A short sweep all but fills its bounds, so the finer test would only cost time.
     bool is_long = fw_dot(motion, motion) > fw_dot(half, half);
+    const fw_box_node *nodes = tree->nodes.items;
     uint32_t stack[STACK_SIZE];
     stack[0] = tree->root;
-    for (int depth = tree->root != 0; depth > 0;) {
-        const fw_box_node *node = &tree->nodes.items[stack[--depth]];
-        if (!fw_bounds_overlap(node->bounds, swept) ||
-            (is_long && !line_may_meet(node->bounds, center, half, motion))) {
+    for (int depth = tree->root ? count_overlap(&nodes[tree->root].bounds, &swept) : 0; depth > 0;) {
+        const fw_box_node *node = &nodes[stack[--depth]];
+        if (is_long && !line_may_meet(node->bounds, center, half, motion)) {
             continue;
         }
         if (node->height == 0) {
             visit(node->item, user);
-        } else {
-            stack[depth++] = node->children[0];
-            stack[depth++] = node->children[1];
+            continue;
+        }
+        for (int side = 0; side < 2; side++) {
+            stack[depth] = node->children[side];
+            depth += count_overlap(&nodes[node->children[side]].bounds, &swept);
         }
     }
 }
