@@ -109,6 +109,7 @@ static void write_lane(const lane *source, int number, fw_string *json, uint64_t
         unsigned long long start = mark >> STAGE_BITS;
         unsigned long long length = (source->marks[(i + 1) % MARK_LIMIT] - (mark - stage)) >> STAGE_BITS;
         covered += length;
+        length -= length > 0; // Viewers add in floating point, and nest a stage that seems to overlap the last
         if (stage < FW_STAGE_COUNT) {
             fw_string_format(json,
                              ",\n{\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"name\":\"%s\",\"ts\":%llu.%03llu,"

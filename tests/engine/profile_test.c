@@ -27,7 +27,7 @@ static int count_turns(const fw_json *trace, const char *stage, int thread) {
     const fw_json *events = fw_json_get(trace, "traceEvents");
     for (const fw_json *event = NULL; (event = fw_json_next(events, event));) {
         if (fw_json_is_text(fw_json_get(event, "ph"), "X") && fw_json_get(event, "tid")->number == thread) {
-            assert_true(fw_json_get(event, "ts")->number >= end - 1e-4);
+            assert_true(fw_json_get(event, "ts")->number >= end);
             end = fw_json_get(event, "ts")->number + fw_json_get(event, "dur")->number;
             count += fw_json_is_text(fw_json_get(event, "name"), stage);
         }
