@@ -55,6 +55,14 @@ static bool config_exists(void *engine, const char *path) {
     return fw_vfs_exists(((fw_engine *)engine)->vfs, path);
 }
 
+bool fw_engine_can_read_config(fw_engine *engine, const char *path, fw_error *error) {
+    fw_bytes text = {0};
+    bool can_read =
+        !config_exists(engine, path) || fw_vfs_read_text(engine->vfs, path, FW_CONSOLE_BUFFER_LIMIT, &text, error);
+    fw_free(text.data);
+    return can_read;
+}
+
 static bool map_is_pending(void *engine) {
     return fw_engine_map_is_pending(engine);
 }

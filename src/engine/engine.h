@@ -115,6 +115,8 @@ bool fw_engine_hibernate(fw_engine *engine);
 // Whether frames run no ticks, because the server is empty.
 bool fw_engine_is_hibernating(const fw_engine *engine);
 bool fw_engine_is_banned(const fw_engine *engine, const fw_address *address);
+// True too if there is no such file.
+bool fw_engine_can_read_config(fw_engine *engine, const char *path, fw_error *error);
 
 enum {
     FW_NOTICE_SIZE = 640,

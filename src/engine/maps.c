@@ -94,13 +94,23 @@ void fw_start_map(fw_engine *engine, fw_level *level) {
     fw_process_shrink(); // Or a server would stay as large as its largest map
 }
 
-// The map still counts as pending, so that commands which need it wait. False if a dedicated server has no port.
+// Starting without it could leave a private server open to all. A running server keeps the settings that it has.
+static bool lacks_server_config(fw_engine *engine) {
+    fw_error error;
+    if (engine->client || engine->load_generation > 0 || fw_engine_can_read_config(engine, "cfg/server.cfg", &error)) {
+        return false;
+    }
+    fw_log(FW_LOG_ERROR, "the server does not start without its settings: %s", error.message);
+    return true;
+}
+
+// The map still counts as pending, so that commands which need it wait. False if a dedicated server cannot start.
 static bool prepare_to_serve(fw_engine *engine) {
     if (fw_engine_is_remote(engine) || engine->demos.current.playback) {
         fw_leave_network(engine, "disconnected", "");
     }
     *engine->network.farewell = 0;
-    if (!fw_update_server_port(engine) && !engine->client) {
+    if (lacks_server_config(engine) || (!fw_update_server_port(engine) && !engine->client)) {
         engine->first_map_failed = true;
         engine->wants_quit |= engine->has_owner;
         return false;

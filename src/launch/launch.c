@@ -53,17 +53,9 @@ static void keep_default_binds(void *user) {
 }
 
 // A config that could not be read holds settings that this run never had, so it is not written over.
-static bool config_is_readable(fw_vfs *vfs) {
-    fw_bytes text = {0};
+static void save_config(const launcher *self, fw_engine *engine) {
     fw_error error;
-    bool readable =
-        !fw_vfs_exists(vfs, CONFIG_PATH) || fw_vfs_read_text(vfs, CONFIG_PATH, FW_CONSOLE_BUFFER_LIMIT, &text, &error);
-    fw_free(text.data);
-    return readable;
-}
-
-static void save_config(const launcher *self, fw_vfs *vfs) {
-    if (!config_is_readable(vfs)) {
+    if (!fw_engine_can_read_config(engine, CONFIG_PATH, &error)) {
         fw_warn("settings are not saved, since " CONFIG_PATH " could not be read; mend it or remove it");
         return;
     }
@@ -71,8 +63,7 @@ static void save_config(const launcher *self, fw_vfs *vfs) {
     fw_string_format(&config, "// Written on exit. Your own commands belong in autoexec.cfg.\n");
     fw_binds_save(self->binds, &config);
     fw_console_save_convars(self->console, &config);
-    fw_error error;
-    if (!fw_vfs_write(vfs, CONFIG_PATH, config.items, config.count, &error)) {
+    if (!fw_vfs_write(fw_engine_vfs(engine), CONFIG_PATH, config.items, config.count, &error)) {
         fw_log(FW_LOG_ERROR, "settings are not saved: %s", error.message);
     }
     fw_array_free(&config);
@@ -151,7 +142,7 @@ static int run_engine(const fw_game *game, const fw_front *front, const fw_argum
                                   keep_default_binds, project->name});
     bool succeeded = engine && run_frames(&self, engine, arguments->headless_frames, project->name);
     if (engine && front && user_folder) {
-        save_config(&self, fw_engine_vfs(engine));
+        save_config(&self, engine);
     }
     fw_engine_destroy(engine);
     if (front && self.host) {

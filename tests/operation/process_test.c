@@ -122,6 +122,26 @@ static void the_example_config_runs_cleanly_beside_a_clients_settings(void **sta
     assert_lacks(joined_logs(folder), "hunter22");
 }
 
+static void a_config_that_cannot_be_read_stops_a_start_but_not_a_running_server(void **state) {
+    (void)state;
+    const char *folder = small_folder();
+    child *server = start_piped(folder, "exec " SERVER " +map flat");
+    await(server, "Loaded");
+    char path[FW_OS_PATH_SIZE];
+    fw_format(path, sizeof path, "%s/cfg/server.cfg", folder);
+    write_text_file(folder, "cfg/server.cfg", "sv_password hunter22\n");
+    assert_int_equal(truncate(path, 1 << 30), 0); // Root can read past any permissions
+    type(server, "changelevel flat\n");
+    await(server, "server.cfg");
+    await(server, "Loaded");
+
+    server = start_piped(folder, "exec " SERVER " +map flat");
+    await(server, "does not start without its settings");
+    await(server, "server.cfg");
+    assert_int_equal(await_exit(server), 1);
+    assert_lacks(server->text.items, "Listening");
+}
+
 static void logs_are_cut_by_size_and_only_old_logs_are_removed(void **state) {
     (void)state;
     const char *folder = small_folder();
@@ -234,6 +254,7 @@ int main(void) {
         cmocka_unit_test(signals_end_a_sleeping_server_in_good_order_but_nohup_holds),
         cmocka_unit_test(output_that_nobody_reads_holds_nothing_up),
         cmocka_unit_test(the_example_config_runs_cleanly_beside_a_clients_settings),
+        cmocka_unit_test(a_config_that_cannot_be_read_stops_a_start_but_not_a_running_server),
         cmocka_unit_test(logs_are_cut_by_size_and_only_old_logs_are_removed),
         cmocka_unit_test(a_full_disk_is_reported_once_and_costs_no_ban),
         cmocka_unit_test(killing_a_server_as_it_saves_leaves_its_bans_whole),
