@@ -362,7 +362,11 @@ bool fw_buffer_has_due_text(const fw_buffer *buffer) {
 }
 
 bool fw_buffer_has_text(const fw_buffer *buffer) {
-    return buffer->blocks.count > 0;
+    bool found = false; // A block that was run out of turn stays, empty, until the next pass
+    for (uint32_t i = 0; i < buffer->blocks.count && !found; i++) {
+        found = buffer->blocks.items[i]->sources.count > 0;
+    }
+    return found;
 }
 
 void fw_buffer_run_newest(fw_buffer *buffer) {

@@ -38,9 +38,10 @@ void fw_note_port(fw_engine *engine, int descriptor) {
 
 void fw_stir(void *user, const char *command) {
     // Monitoring tools send these all day.
-    static const char *const onlookers[] = {"status",  "stats", "net_stats", "listip",       "mem",
-                                            "version", "maps",  "echo",      "cvarlist",     "find",
-                                            "help",    "path",  "timeleft",  "sv_state_hash"};
+    static const char *const onlookers[] = {"status",       "stats",       "net_stats", "listip",        "mem",
+                                            "version",      "maps",        "echo",      "cvarlist",      "find",
+                                            "help",         "path",        "timeleft",  "sv_state_hash", "profile",
+                                            "profile_dump", "plugin_print"};
     for (size_t i = 0; command && i < FW_COUNT(onlookers); i++) {
         if (fw_name_equal(command, onlookers[i])) {
             return;

@@ -342,6 +342,26 @@ static void the_port_follows_the_password(void **state) {
     assert_true(gets_in(1, "open"));
 }
 
+static bool hibernates_after(const fw_caller *caller, const char *command) {
+    capture_log();
+    say(caller, 1, FW_RCON_COMMAND, command);
+    for (int frames = 0; !strstr(captured_log(), command); frames++) {
+        require(frames < FRAME_LIMIT, "the command is not run");
+        usleep(200);
+        fw_engine_step(rig.engine);
+    }
+    return fw_engine_hibernate(rig.engine);
+}
+
+static void commands_that_only_look_leave_the_server_asleep(void **state) {
+    (void)state;
+    fw_caller caller = log_in(1);
+    assert_false(hibernates_after(&caller, "sv_hibernate_postgame_delay 0"));
+    assert_true(hibernates_after(&caller, "status; plugin_print; profile"));
+    assert_false(hibernates_after(&caller, "count"));
+    fw_caller_close(&caller);
+}
+
 static void fail_times(uint8_t host, int times, double seconds_apart) {
     for (int i = 0; i < times; i++) {
         assert_false(gets_in(host, "wrong"));
@@ -472,6 +492,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(nothing_runs_without_the_exact_password, start, stop),
         cmocka_unit_test_setup_teardown(of_any_stream_in_any_pieces_just_the_commands_after_a_login_run, start, stop),
         cmocka_unit_test_setup_teardown(the_port_follows_the_password, start, stop),
+        cmocka_unit_test_setup_teardown(commands_that_only_look_leave_the_server_asleep, start, stop),
         cmocka_unit_test_setup_teardown(failures_ban_their_address_alone, start, stop),
         cmocka_unit_test_setup_teardown(a_ban_from_the_game_shuts_out_old_and_new_connections, start, stop),
         cmocka_unit_test(many_addresses_neither_grow_the_list_nor_wash_out_a_ban),
