@@ -4,6 +4,7 @@
 
 #include "base/calendar.h"
 #include "base/hash.h"
+#include "base/link.h"
 #include "base/thread.h"
 #include "base/waiting.h"
 #include "engine/operation.h"
@@ -36,8 +37,8 @@ static bool read_text(const char *path, fw_bytes *text, fw_error *error) {
 }
 
 static void do_errand(fw_ban_errand *errand) {
-    char real[FW_OS_PATH_SIZE];
-    const char *path = fw_os_real_path(errand->path, real) ? real : errand->path; // A link stays one
+    char path[FW_OS_PATH_SIZE];
+    fw_follow_links(errand->path, path); // So that a link stays one
     int lock = errand->saves ? fw_lock_folder_of(path) : -1;
     fw_bytes bytes = {0};
     fw_string rewritten = {0};
@@ -140,12 +141,11 @@ static bool finish_errand(fw_bans *bans) {
 
 void fw_load_bans(fw_engine *engine) {
     fw_bans *bans = &engine->operation->bans;
-    fw_error error;
     if (bans->were_loaded) {
         return;
     }
     bans->were_loaded = true;
-    if (fw_vfs_user_path(engine->vfs, "cfg/bans.txt", bans->path, &error)) {
+    if (fw_operator_path(engine, "cfg/bans.txt", bans->path)) {
         start_errand(bans, true);
         finish_errand(bans);
     } else {

@@ -51,8 +51,11 @@ static bool read_config(void *engine, const char *path, fw_bytes *text, fw_error
     return fw_vfs_read_text(((fw_engine *)engine)->vfs, path, 2 * (size_t)FW_CONSOLE_BUFFER_LIMIT, text, error);
 }
 
+// A link that leads out of the user folder counts, or a server.cfg with its passwords would be passed over in silence.
 static bool config_exists(void *engine, const char *path) {
-    return fw_vfs_exists(((fw_engine *)engine)->vfs, path);
+    char os_path[FW_OS_PATH_SIZE];
+    return fw_vfs_exists(((fw_engine *)engine)->vfs, path) ||
+           (fw_operator_path(engine, path, os_path) && fw_os_path_kind(os_path) == FW_PATH_FILE);
 }
 
 bool fw_engine_can_read_config(fw_engine *engine, const char *path, fw_error *error) {
@@ -166,7 +169,7 @@ fw_engine *fw_engine_create_owned(const fw_engine_desc *desc, const fw_engine_ow
         engine->owner = *owner;
         engine->has_owner = true;
     }
-    fw_start_operation(engine);
+    fw_start_operation(engine, desc->user_folder);
     engine->in_frame = true;
     bool started = start(engine, desc);
     engine->in_frame = false;

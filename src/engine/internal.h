@@ -101,7 +101,9 @@ void fw_poll_peers(fw_engine *engine);
 void fw_run_server_stages(fw_engine *engine, bool is_last_tick);
 
 // operation.c
-void fw_start_operation(fw_engine *engine);
+void fw_start_operation(fw_engine *engine, const char *user_folder);
+// A file in the user folder which, unlike content, may be a link to anywhere. False if there is no user folder.
+bool fw_operator_path(fw_engine *engine, const char *path, char os_path[FW_OS_PATH_SIZE]);
 void fw_stop_operation(fw_engine *engine);
 // Once a frame, after the console and any change of map.
 void fw_operate(fw_engine *engine);

@@ -1,8 +1,15 @@
 #include "engine/operation.h"
 
-void fw_start_operation(fw_engine *engine) {
+void fw_start_operation(fw_engine *engine, const char *user_folder) {
     engine->operation = FW_NEW(FW_MEM_GENERAL, fw_operation);
     engine->operation->port_descriptor = -1;
+    fw_copy_text(engine->operation->user_folder, FW_OS_PATH_SIZE, user_folder ? user_folder : "");
+}
+
+bool fw_operator_path(fw_engine *engine, const char *path, char os_path[FW_OS_PATH_SIZE]) {
+    const char *folder = engine->operation->user_folder;
+    return *folder && (fw_vfs_user_path(engine->vfs, path, os_path, &(fw_error){0}) ||
+                       fw_format(os_path, FW_OS_PATH_SIZE, "%s/%s", folder, path));
 }
 
 void fw_add_operation_convars(fw_engine *engine) {

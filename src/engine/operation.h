@@ -26,6 +26,7 @@ typedef struct fw_bans {
 } fw_bans;
 
 typedef struct fw_operation {
+    char user_folder[FW_OS_PATH_SIZE]; // Empty if there is none
     FW_ARRAY(int) wakers;
     int port_descriptor; // Of the last UDP port that was opened
     fw_convar *hibernates, *hibernation_delay;
