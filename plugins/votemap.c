@@ -83,7 +83,7 @@ static void cast_vote(ballot *self, const fw_plugin_client *client, const char *
                                *self->winner ? "The vote is over" : "There is no such map");
         return;
     }
-    int before = votes_for(self, cast.map);
+    int before = self->vote_count;
     withdraw(self, client->user_id);
     if (self->vote_count < VOTE_LIMIT) {
         self->votes[self->vote_count++] = cast;
@@ -91,7 +91,8 @@ static void cast_vote(ballot *self, const fw_plugin_client *client, const char *
     char line[LINE_SIZE];
     int now = votes_for(self, cast.map);
     snprintf(line, sizeof line, "%s votes for %s (%d of %d)", client->name, cast.map, now, votes_needed(self));
-    self->api->engine_chat(self->engine, now > before ? FW_NO_ENTITY : client->player, line);
+    // Only a first vote is told to all, or changing one's mind would be a way round the limit on chat.
+    self->api->engine_chat(self->engine, self->vote_count > before ? FW_NO_ENTITY : client->player, line);
     look_for_winner(self);
 }
 

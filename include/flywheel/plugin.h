@@ -9,7 +9,7 @@
 #include "flywheel/player.h"
 
 /// A server loads the plugins of its own version and of every earlier one. Each version only adds members, at the end
-/// of the structs here.
+/// of the structs here. The other headers' structs stay, for a plugin, as they were in the version that it states.
 #define FW_PLUGIN_VERSION 1
 
 typedef struct fw_plugin_host fw_plugin_host;
@@ -19,7 +19,7 @@ typedef struct fw_plugin_client {
     int user_id;         ///< As in `status`. It lasts through map changes, and no two clients have the same
     const char *name;    ///< One line of printable UTF-8, chosen by a stranger
     const char *address; ///< With its port
-    fw_entity player;    ///< None while it is not in a map
+    fw_entity player;    ///< None while it is not in a map, as in `client_connect`
 } fw_plugin_client;
 
 /// Those that take no host are the functions of the same name, after `fw_`, in the other headers.
@@ -55,6 +55,7 @@ typedef struct fw_plugin_api {
     int64_t (*tick)(const fw_world *world);
     float (*tick_interval)(const fw_world *world);
     fw_entity (*next_player)(const fw_world *world, fw_entity previous);
+    /// Possibly a copy: ask again after changing the player, and in each callback.
     const fw_player *(*player_of)(const fw_world *world, fw_entity entity);
     const fw_player_info *(*player_info_of)(const fw_world *world, fw_entity player);
     const char *(*userinfo)(const fw_world *world, fw_entity player, const char *name);
@@ -87,7 +88,7 @@ typedef struct fw_plugin {
     /// For each client that all plugins let in, even one that came before this plugin did.
     void (*client_disconnect)(const fw_plugin_client *client, const char *reason, void *user);
     /// Any command that a remote client sends, with `say`. True keeps it from later plugins and from the server.
-    /// What is logged meanwhile goes to that client.
+    /// The first word is in lower case. Information and warnings that it logs go to that client instead.
     bool (*client_command)(const fw_plugin_client *client, const fw_command_call *call, void *user);
     void (*event)(fw_world *world, const fw_game_event *event, void *user);
 } fw_plugin;

@@ -26,9 +26,19 @@ static fw_engine *engine_of(fw_plugin_host *host) {
     return host->engine;
 }
 
-fw_plugin_client fw_plugin_client_of(const fw_peer *peer, char address[FW_ADDRESS_TEXT_SIZE]) {
+// While its player first spawns, a peer has yet to be given its feed.
+static fw_entity player_of_peer(const fw_server *server, const fw_peer *peer) {
+    for (uint32_t i = 0; !peer->feed && peer->is_ready && i < server->players.count; i++) {
+        if (fw_peer_of(server, server->players.items[i]->shared.entity) == peer) {
+            return server->players.items[i]->shared.entity;
+        }
+    }
+    return peer->feed ? fw_feed_player(peer->feed) : FW_NO_ENTITY;
+}
+
+fw_plugin_client fw_plugin_client_of(const fw_engine *engine, const fw_peer *peer, char address[FW_ADDRESS_TEXT_SIZE]) {
     return (fw_plugin_client){peer->user_id, peer->name, fw_address_print(fw_channel_peer(peer->channel), address),
-                              peer->feed ? fw_feed_player(peer->feed) : FW_NO_ENTITY};
+                              player_of_peer(engine->server, peer)};
 }
 
 static void visit_clients(fw_plugin_host *host, void (*visit)(const fw_plugin_client *client, void *user), void *user) {
@@ -36,7 +46,7 @@ static void visit_clients(fw_plugin_host *host, void (*visit)(const fw_plugin_cl
     for (uint32_t i = 0; i < peers->all.count; i++) {
         if (peers->all.items[i]->is_admitted) {
             char address[FW_ADDRESS_TEXT_SIZE];
-            fw_plugin_client client = fw_plugin_client_of(peers->all.items[i], address);
+            fw_plugin_client client = fw_plugin_client_of(host->engine, peers->all.items[i], address);
             visit(&client, user);
         }
     }

@@ -1,5 +1,6 @@
 #include "engine/plugins.h"
 
+#include "base/log.h"
 #include "console/syntax.h"
 #include "engine/internal.h"
 
@@ -24,14 +25,17 @@ static void tell_event(fw_world *world, const fw_game_event *event, void *user) 
     const fw_plugin_host *host;
     EACH_PLUGIN(host, (fw_engine *)user) {
         if (host->plugin->event) {
+            // What it logs is no answer to the client whose command caused the event.
+            fw_log_diversion diversion = fw_log_divert((fw_log_diversion){0});
             host->plugin->event(world, event, host->user);
+            fw_log_divert(diversion);
         }
     }
 }
 
 static const char *judge_client(void *user, const fw_peer *peer) {
     char address[FW_ADDRESS_TEXT_SIZE];
-    fw_plugin_client client = fw_plugin_client_of(peer, address);
+    fw_plugin_client client = fw_plugin_client_of(user, peer, address);
     const fw_plugin_host *host;
     EACH_PLUGIN(host, (fw_engine *)user) {
         const char *refusal = host->plugin->client_connect ? host->plugin->client_connect(&client, host->user) : NULL;
@@ -50,8 +54,12 @@ static bool offer_command(void *user, const fw_peer *peer, const char *command) 
     // Chat may have more words than the limit, and must not get past a plugin for that.
     fw_words words;
     fw_split_words(command, &words);
+    // Nor for the letter case of its name, which the server ignores.
+    for (char *c = words.storage; words.count > 0 && *c; c++) {
+        *c = fw_lower(*c);
+    }
     char address[FW_ADDRESS_TEXT_SIZE];
-    fw_plugin_client client = fw_plugin_client_of(peer, address);
+    fw_plugin_client client = fw_plugin_client_of(user, peer, address);
     fw_command_call call = {engine->console, words.count, words.items, fw_after_first_word(command),
                             client.player,   NULL};
     const fw_plugin_host *host;
@@ -136,8 +144,8 @@ static uint32_t place_of(const fw_plugins *plugins, const char *name) {
 static bool open_plugin(fw_plugin_host *host, fw_error *error) {
     char path[FW_VFS_PATH_SIZE], os_path[FW_OS_PATH_SIZE];
     fw_format(path, sizeof path, "plugins/%s.so", host->name);
-    if (!fw_vfs_user_path(host->engine->vfs, path, os_path, error)) {
-        return false;
+    if (!fw_operator_path(host->engine, path, os_path)) {
+        return fw_fail(error, "there is no user folder");
     }
     if (fw_os_path_kind(os_path) != FW_PATH_FILE) {
         return fw_fail(error, "there is no %s", os_path);

@@ -37,4 +37,4 @@ void fw_tell_plugins_of_departures(fw_engine *engine);
 
 // plugin_api.c
 extern const fw_plugin_api fw_plugin_functions;
-fw_plugin_client fw_plugin_client_of(const fw_peer *peer, char address[FW_ADDRESS_TEXT_SIZE]);
+fw_plugin_client fw_plugin_client_of(const fw_engine *engine, const fw_peer *peer, char address[FW_ADDRESS_TEXT_SIZE]);

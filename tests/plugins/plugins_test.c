@@ -1,3 +1,6 @@
+#include <unistd.h>
+
+#include "flywheel/plugin.h"
 #include "support/match.h"
 
 static void copy_plugin(const char *from, const char *folder, const char *name) {
@@ -33,6 +36,7 @@ static void a_plugin_hears_maps_ticks_events_and_each_client_once(void **state) 
     assert_int_equal(count_occurrences(SERVER_LOG, "witness map"), 2);
     assert_int_equal(count_occurrences(SERVER_LOG, "witness connect Ann from 10."), 1);
     assert_int_equal(count_occurrences(SERVER_LOG, "witness event player_spawn"), 2);
+    assert_int_equal(count_occurrences(SERVER_LOG, "witness spawn of client 2"), 2);
     assert_int_equal(count_occurrences(SERVER_LOG, "witness second"), 4);
     assert_int_equal(count_occurrences(SERVER_LOG, "witness disconnect Ann (quit)"), 1);
 }
@@ -44,16 +48,19 @@ static void a_plugin_can_refuse_a_client_and_swallow_a_command(void **state) {
     match_node *client = join_as("name Ann");
     fw_string many_words = {0};
     for (int i = 0; i < 100; i++) {
-        fw_string_format(&many_words, " a");
+        fw_string_format(&many_words, "rude ");
     }
-    match_run(client, "say polite; say rude; say rude%s", many_words.items);
+    match_run(client, "say polite; say rude; cmd SAY rude; cmd witness_emit");
+    fw_engine_request(match_engine(client), "say", many_words.items); // Its console would not send so many
     fw_array_free(&many_words);
     match_seconds(0.5);
     assert_contains(SERVER_LOG, "Ann: polite");
     assert_lacks(SERVER_LOG, "rude");
     assert_lacks(SERVER_LOG, "disconnect Pest");
     assert_lacks(SERVER_LOG, "Pest left");
-    assert_contains(match_log(client), "witness command say from Ann");
+    assert_int_equal(count_occurrences(match_log(client), "witness command say from Ann"), 4);
+    assert_contains(SERVER_LOG, "witness event emitted");
+    assert_lacks(match_log(client), "witness event");
 }
 
 static void unloading_takes_its_commands_and_convars_and_it_loads_again(void **state) {
@@ -83,7 +90,12 @@ static void only_the_user_folder_gives_plugins_and_each_refusal_has_its_cause(vo
     copy_plugin(WITNESS, folder, "plugins/witness.so");
     write_text_file(folder, "plugins/text.so",
                     "This is no library, but it is long enough to have a header read from it.");
+    char path[FW_OS_PATH_SIZE];
+    fw_format(path, sizeof path, "%s/plugins/half.so", folder);
+    copy_plugin(WITNESS, folder, "plugins/half.so");
+    assert_int_equal(truncate(path, 2000), 0);
     static const char *const cases[][2] = {
+        {"plugin_load half", "half.so: truncated"},
         {"plugin_load content", "there is no"},
         {"plugin_load ../outside", "no folder"},
         {"plugin_load " WITNESS, "no folder"},
@@ -101,6 +113,11 @@ static void only_the_user_folder_gives_plugins_and_each_refusal_has_its_cause(vo
     match_node *client = join_as("");
     match_run(client, "cmd plugin_load witness");
     match_until_logged(client, "no such command", 2);
+
+    fw_format(path, sizeof path, "%s/plugins/linked.so", folder);
+    assert_int_equal(symlink(VOTEMAP, path), 0);
+    match_run(match_server(), "plugin_load linked");
+    assert_contains(SERVER_LOG, "Loaded the plugin linked");
 }
 
 static void most_of_the_players_can_vote_for_a_map(void **state) {
@@ -108,9 +125,10 @@ static void most_of_the_players_can_vote_for_a_map(void **state) {
     serve_with(VOTEMAP, "plugins/votemap.so", "plugin_load votemap; votemap_delay 1");
     write_text_file(match_folder(), "maps/other.map", FLAT_WORLD);
     match_node *ann = join_as("name Ann"), *bo = join_as("name Bo"), *cy = join_as("name Cy");
-    match_run(ann, "say !vote Other; say !vote other; cmd votemap \"x;quit\"");
+    match_run(ann, "say !vote Other; say !vote test; say !vote other; cmd votemap \"x;quit\"");
     match_until_logged(bo, "Ann votes for other (1 of 2)", 1);
     match_until_logged(ann, "There is no such map", 1);
+    assert_int_equal(count_occurrences(match_log(bo), "Ann votes"), 1);
     match_quit(ann);
     match_seconds(0.2);
     match_run(bo, "cmd votemap other");
@@ -121,6 +139,38 @@ static void most_of_the_players_can_vote_for_a_map(void **state) {
     assert_near(match_until_logged(match_server(), "Loaded maps/other.map", 2), 1, 0.1);
 }
 
+#define assert_open_ended(type, last, offset) assert_int_equal(offsetof(type, last), offset)
+#define assert_fixed(type, last, offset, size)                                                                         \
+    assert_open_ended(type, last, offset);                                                                             \
+    assert_int_equal(sizeof(type), size)
+
+// Plugins that are already built hold these numbers, so never edit them. If one has to change, raise FW_PLUGIN_VERSION,
+// and give the earlier plugins a table of functions that converts.
+static void what_version_1_compiles_into_a_plugin_stays_where_it_is(void **state) {
+    (void)state;
+    if (sizeof(void *) != 8) {
+        skip();
+    }
+    assert_open_ended(fw_plugin, event, 72);
+    assert_open_ended(fw_plugin_api, emit_event, 296);
+    assert_open_ended(fw_plugin_client, player, 24);
+    assert_open_ended(fw_command_call, user, 40);
+    assert_open_ended(fw_player, held, 428);
+    assert_open_ended(fw_player_info, ping, 56);
+    assert_open_ended(fw_common, model_scale, 164);
+    // The plugin makes room for these.
+    assert_fixed(fw_convar_desc, user, 56, 64);
+    assert_fixed(fw_command_desc, user, 32, 40);
+    assert_fixed(fw_value, tick, 8, 24);
+    assert_fixed(fw_signal, activator, 32, 40);
+    assert_fixed(fw_key_value, value, 8, 16);
+    assert_fixed(fw_sweep, mask, 48, 52);
+    assert_fixed(fw_trace, entity, 44, 52);
+    assert_fixed(fw_damage, point, 36, 48);
+    assert_fixed(fw_game_event, temporary, 92, 96);
+    assert_true(FW_LOG_DEBUG == 3 && FW_TYPE_TICK == 9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plugin_hears_maps_ticks_events_and_each_client_once),
@@ -128,6 +178,7 @@ int main(void) {
         cmocka_unit_test(unloading_takes_its_commands_and_convars_and_it_loads_again),
         cmocka_unit_test(only_the_user_folder_gives_plugins_and_each_refusal_has_its_cause),
         cmocka_unit_test(most_of_the_players_can_vote_for_a_map),
+        cmocka_unit_test(what_version_1_compiles_into_a_plugin_stays_where_it_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
