@@ -112,27 +112,26 @@ static void a_file_that_cannot_be_read_is_never_written_over(void **state) {
     match_stop();
 }
 
-static match_node *start_with_link(const char *name, const char *target_folder) {
+static void start_with_link(const char *target_folder) {
     char link[FW_OS_PATH_SIZE], target[FW_OS_PATH_SIZE];
     folder = scratch_folder();
     write_text_file(folder, "cfg/autoexec.cfg", "");
-    fw_format(link, sizeof link, "%s/%s", folder, name);
+    fw_format(link, sizeof link, "%s/" BANS, folder);
     fw_format(target, sizeof target, "%s/shared.txt", target_folder);
     assert_int_equal(symlink(target, link), 0);
-    return match_start(&(match_desc){.map = FLAT_WORLD, .user_folder = folder});
+    match_start(&(match_desc){.map = FLAT_WORLD, .user_folder = folder});
 }
 
-static void servers_share_bans_through_a_link_and_a_linked_config_is_not_passed_over_in_silence(void **state) {
+static void servers_share_bans_through_a_link_even_to_a_missing_file(void **state) {
     (void)state;
     const char *shared = scratch_folder();
-    start_with_link(BANS, shared);
+    start_with_link(shared);
     run_until("addip 0 192.0.2.1; writeip", "Saved 1 bans");
     assert_contains(file_text(shared, "shared.txt"), "192.0.2.1");
-    start_with_link(BANS, shared);
+    start_with_link(shared);
     assert_true(is_banned("192.0.2.1"));
     run_until("addip 0 192.0.2.2; writeip", "Saved 2 bans");
     assert_contains(file_text(shared, "shared.txt"), "192.0.2.2");
-    assert_contains(match_log(start_with_link("cfg/server.cfg", shared)), "cfg/server.cfg");
     match_stop();
 }
 
@@ -224,7 +223,7 @@ int main(void) {
         cmocka_unit_test(a_banned_player_is_dropped_told_why_and_kept_out_after_a_restart),
         cmocka_unit_test(lines_written_by_hand_are_kept_and_bad_ones_reported),
         cmocka_unit_test(a_file_that_cannot_be_read_is_never_written_over),
-        cmocka_unit_test(servers_share_bans_through_a_link_and_a_linked_config_is_not_passed_over_in_silence),
+        cmocka_unit_test(servers_share_bans_through_a_link_even_to_a_missing_file),
         cmocka_unit_test(wrong_commands_ban_nobody),
         cmocka_unit_test(random_bans_match_by_their_bits_and_survive_the_file),
         cmocka_unit_test(hostile_names_stay_text_in_the_log_status_chat_and_the_ban_file),

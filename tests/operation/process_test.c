@@ -140,6 +140,11 @@ static void a_config_that_cannot_be_read_stops_a_start_but_not_a_running_server(
     await(server, "server.cfg");
     assert_int_equal(await_exit(server), 1);
     assert_lacks(server->text.items, "Listening");
+
+    assert_true(unlink(path) == 0 && symlink(TEST_SOURCE_DIR "/content/cfg/server.example.cfg", path) == 0);
+    server = start_piped(folder, "exec " SERVER " +map flat +wait 2 +quit");
+    await(server, "a link leads out");
+    assert_int_equal(await_exit(server), 1);
 }
 
 static void logs_are_cut_by_size_and_only_old_logs_are_removed(void **state) {
