@@ -16,6 +16,7 @@ void fw_actors_free(fw_actors *actors) {
 void fw_begin_actors(fw_client *client, bool is_from_own_eyes) {
     fw_actors *actors = &client->map.actors;
     actors->listed.count = 0;
+    actors->is_open = true;
     actors->shows_view_models = is_from_own_eyes && fw_convar_bool(client->actor_convars.draws_view_model);
 }
 
@@ -77,7 +78,9 @@ fw_scene_actor *fw_add_actor(fw_client *client, const fw_drawn_model *drawn) {
 }
 
 void fw_draw_model(fw_client *client, const fw_drawn_model *model) {
-    fw_add_actor(client, model);
+    if (client->map.actors.is_open) {
+        fw_add_actor(client, model);
+    }
 }
 
 bool fw_joint_pose(fw_client *client, const fw_drawn_model *model, const char *joint, fw_pose *pose) {
@@ -147,6 +150,7 @@ void fw_put_actors_in_scene(fw_client *client) {
             list_animated(map, animated->items[i]);
         }
     }
+    map->actors.is_open = false;
     client->scene.actors = map->actors.listed.items;
     client->scene.actor_count = map->actors.listed.count;
     client->scene.view_model_fov =

@@ -31,6 +31,7 @@ typedef struct fw_actors {
     FW_ARRAY(fw_gait) gaits; // By entity index
     const fw_model_data *measured_figure;
     float crouch_height; // Of that
+    bool is_open;        // The list is being made, and no scene points into it
     bool shows_view_models, was_full;
 } fw_actors;
 

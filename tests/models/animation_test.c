@@ -223,6 +223,11 @@ static void a_view_model_has_joints_and_is_shown_only_from_the_own_eyes(void **s
     assert_vec3_near(fw_angles_to_axes(game.hand.angles).forward, fw_v3(0, 1, 0), 1e-4);
     assert_vec3_near(fw_angles_to_axes(game.hand.angles).up, fw_v3(1, 0, 0), 1e-4);
     assert_near(fw_clip_seconds(match_client(node), "arm.gltf", "hop"), 2, 0);
+    // As from `hud_draw`, which runs before the scene is drawn.
+    for (int i = 0; i < 100; i++) {
+        fw_draw_model(match_client(node), &(fw_drawn_model){.model = "arm.gltf"});
+    }
+    assert_ptr_equal(only_actor(node), match_client(node)->map.actors.listed.items);
     match_run(node, "thirdperson");
     match_ticks(2);
     assert_false(only_actor(node)->is_view_model);
