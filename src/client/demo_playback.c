@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "client/client.h"
 #include "client/demo_prediction.h"
+#include "hud/hud.h"
 #include "net/session_messages.h"
 
 enum {
@@ -336,6 +337,10 @@ bool fw_playback_seek(fw_playback *playback, double position, fw_error *error) {
         prepare_picture(playback);
         fw_client_fire_temporary_events(client, fw_events_due_in(&playback->shown));
         fw_hush(&client->hearing, false);
+        fw_effects_reset(&client->effects.all, client->map.level);
+        if (client->hud) {
+            fw_hud_forget_map(client->hud);
+        }
     }
     playback->is_seeking = false;
     client->desc = usual;

@@ -283,6 +283,25 @@ static void blasts_breaks_and_shakes_show_unless_turned_off(void **state) {
     }
 }
 
+static void a_seek_in_a_demo_shows_no_effects_of_the_way(void **state) {
+    (void)state;
+    fw_engine *engine = play_map(FLAT_WORLD);
+    assert_true(fw_vfs_mount_user_folder(fw_engine_vfs(engine), scratch_folder(), &(fw_error){0}));
+    watch_scenes(engine, &scene);
+    play_run("record a");
+    play_ticks(4);
+    fw_emit_event(play_world(), &(fw_game_event){"spark", .origin = {50, 0, 50}, .temporary = true});
+    play_ticks(4);
+    assert_true(scene.effects->sprite_count > 0);
+    play_seconds(2);
+    play_run("stop; playdemo a");
+    play_ticks(2);
+    play_run("demo_seek 1.5");
+    play_ticks(2);
+    assert_near(scene.time, 1.55, 0.1);
+    assert_int_equal(scene.effects->sprite_count, 0);
+}
+
 static int stop(void **state) {
     (void)state;
     fw_effects_reset(&effects, NULL);
@@ -302,6 +321,7 @@ int main(void) {
         cmocka_unit_test(sprites_lights_and_jets_show_while_they_are_on),
         cmocka_unit_test(a_laser_ends_at_what_it_burns),
         cmocka_unit_test(blasts_breaks_and_shakes_show_unless_turned_off),
+        cmocka_unit_test(a_seek_in_a_demo_shows_no_effects_of_the_way),
     };
     return cmocka_run_group_tests(tests, NULL, stop);
 }
