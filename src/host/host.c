@@ -216,7 +216,7 @@ static const char *get_clipboard(void *user) {
     get_plain_clipboard(host);
     // The input line has no lines, and the pasted ones must stay separate commands.
     for (char *c = host->clipboard_text; c && (c = strchr(c, '\n'));) {
-        *c = c[1] ? ';' : ' ';
+        *c = c[1] ? ';' : 0;
     }
     return host->clipboard_text;
 }

@@ -261,8 +261,16 @@ bool fw_gui_command_line(fw_rect area, char *text, size_t size, const char *repl
 void fw_gui_text_field(fw_rect area, const char *name, char *text, size_t size, bool is_secret) {
     ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[FW_FONT_MENU]);
     ImGui::PushID(name);
-    show_field(area, "##field", text, size, nullptr,
+    // ImGui replaces the letters that 16 bits cannot hold, even in a text that is only looked at.
+    char shown[FW_GUI_FIELD_SIZE];
+    size = ImMin(size, sizeof shown);
+    ImStrncpy(shown, text, size);
+    show_field(area, "##field", shown, size, nullptr,
                ImGuiInputTextFlags_CallbackCharFilter | (is_secret ? ImGuiInputTextFlags_Password : 0));
+    const ImGuiInputTextState *state = ImGui::GetInputTextState(ImGui::GetItemID());
+    if (state && state->Edited) {
+        ImStrncpy(text, shown, size);
+    }
     ImGui::PopID();
     ImGui::PopFont();
 }

@@ -7,6 +7,10 @@
 #include "console/keys.h"
 #include "ui/theme.h"
 
+enum {
+    FW_GUI_FIELD_SIZE = 256 // The most that a text field holds
+};
+
 typedef struct fw_gui fw_gui;
 
 typedef struct fw_rect {

@@ -12,7 +12,7 @@ enum {
 };
 
 enum {
-    FW_MENU_TEXT_SIZE = 256
+    FW_MENU_TEXT_SIZE = FW_GUI_FIELD_SIZE
 };
 
 // Those from FW_PAGE_VIDEO on are the tabs of the options.

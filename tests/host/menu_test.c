@@ -282,6 +282,19 @@ static void what_is_typed_or_listed_never_becomes_a_command(void **state) {
     assert_string_equal(value_of(r, "name"), "ë;quit;//");
 }
 
+static void a_field_keeps_what_it_cannot_show_and_takes_no_pasted_line_end(void **state) {
+    rig *r = *state;
+    run(r, "name \"Bob😀\"; password \"\"; menu connect");
+    tap(SDL_SCANCODE_DOWN);
+    SDL_SetClipboardText("open\r\n");
+    send((SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = {SDL_SCANCODE_V, 'v', KMOD_LCTRL, 0}}});
+    tap_times(SDL_SCANCODE_DOWN, 2);
+    play(r);
+    assert_string_equal(value_of(r, "name"), "Bob😀");
+    assert_string_equal(value_of(r, "password"), "open");
+    run(r, "password \"\"");
+}
+
 static void frames_allocate_nothing_for_any_page(void **state) {
     const char *const pages[] = {"menu play", "menu connect", "menu video", "menu gamepad"};
     for (size_t i = 0; i < FW_COUNT(pages); i++) {
@@ -378,6 +391,7 @@ int main(void) {
         cmocka_unit_test(a_gamepad_alone_rebinds_and_types),
         cmocka_unit_test(a_map_is_found_among_hundreds_and_its_name_stays_text),
         cmocka_unit_test(what_is_typed_or_listed_never_becomes_a_command),
+        cmocka_unit_test(a_field_keeps_what_it_cannot_show_and_takes_no_pasted_line_end),
         cmocka_unit_test(frames_allocate_nothing_for_any_page),
         cmocka_unit_test(a_refusal_leads_back_to_the_form_and_a_joined_server_is_remembered),
         cmocka_unit_test(the_page_looks_for_servers_when_the_player_opens_it_and_one_can_be_joined),
