@@ -78,7 +78,7 @@ void *fw_client_user(const fw_client *client);
 const fw_convar *fw_client_convar(const fw_client *client, const char *name);
 /// The local player, as predicted. NULL before the first snapshot, and while poses are not valid.
 const fw_player *fw_client_player(const fw_client *client);
-/// Its copy of the game's own player struct, of which only the FW_NETWORKED fields are filled. NULL likewise.
+/// Its copy of the game's own player struct, with the networked, owner-only and predicted fields. NULL likewise.
 const void *fw_client_player_fields(const fw_client *client);
 int fw_client_health(const fw_client *client);
 /// NULL if the server does not send it, and while poses are not valid. It is good until the next snapshot is read.

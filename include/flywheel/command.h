@@ -27,7 +27,7 @@ enum {
 };
 
 typedef struct fw_user_command {
-    uint32_t number; ///< Counts this player's commands, from 1
+    uint32_t number; ///< Its client's own count, from 1. A stand-in for a missing command repeats it: time by `tick`
     int64_t tick;    ///< The tick that it is meant for
     fw_angles view_angles;
     float forward, side, up; ///< The speed asked for, in units a second. Positive `side` is to the right

@@ -44,7 +44,7 @@ void fw_respawn(fw_world *world, fw_entity entity);
 /// A player that the game steers. None if every place is taken: those of `maxplayers`, or of fw_reserve_bot_places().
 /// It leaves with the map.
 fw_entity fw_add_bot(fw_world *world, const char *name);
-void fw_remove_bot(fw_world *world, fw_entity bot);
+void fw_remove_bot(fw_world *world, fw_entity bot); ///< It leaves at the end of the tick
 /// The bot runs this command every tick until it gets another.
 void fw_set_bot_command(fw_world *world, fw_entity bot, const fw_user_command *command);
 
