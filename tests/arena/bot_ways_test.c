@@ -50,6 +50,12 @@ static void a_single_player_adds_and_kicks_bots_and_the_quota_follows(void **sta
     assert_quota("= \"0\"");
 }
 
+static void a_bot_is_kicked_by_its_whole_name_alone(void **state) {
+    (void)state;
+    arena_play(YARD, "bot_add A*; bot_add Ax; bot_add \"Ax 2\"; bot_kick Ax 2; bot_kick Ay");
+    assert_quota("= \"3\"");
+}
+
 static void bots_in_a_single_player_game_open_no_port(void **state) {
     (void)state;
     arena_stop(NULL);
@@ -274,6 +280,7 @@ static void the_same_match_ends_the_same_way(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_single_player_adds_and_kicks_bots_and_the_quota_follows),
+        cmocka_unit_test(a_bot_is_kicked_by_its_whole_name_alone),
         cmocka_unit_test(bots_in_a_single_player_game_open_no_port),
         cmocka_unit_test(a_bot_gives_its_place_to_a_person_and_takes_it_back),
         cmocka_unit_test(a_rehearsal_foretells_a_move_and_changes_nothing),

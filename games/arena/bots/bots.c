@@ -35,8 +35,9 @@ struct arena_bots {
     arena_field field; // Its `nav` is NULL until the map has a bot
 };
 
+// Both ways, since a '*' in the first is a wildcard.
 static bool is_same_name(const char *a, const char *b) {
-    return strlen(a) == strlen(b) && fw_name_matches(a, b);
+    return strlen(a) == strlen(b) && fw_name_matches(a, b) && fw_name_matches(b, a);
 }
 
 static int number_of(const arena_bots *bots, const char *name) {
@@ -104,7 +105,9 @@ static void kick_command(const fw_command_call *call) {
     arena_bots *bots = call->user;
     const char *name = call->count > 1 ? call->words[1] : "all";
     match_quota(bots);
-    if (is_same_name("all", name)) {
+    if (call->count > 2) {
+        fw_print("usage: bot_kick [NAME|all], with quotes around a name that has a space");
+    } else if (is_same_name("all", name)) {
         fw_convar_set_float(bots->quota, 0);
         match_quota(bots);
     } else if (number_of(bots, name) >= 0) {
