@@ -18,10 +18,13 @@ static const fw_field player_fields[] = {
     FW_INT(arena_player, armor, .key = "armor", .flags = FW_OWNER_ONLY, .help = "It takes two thirds of a blow"),
     FW_ENTITY(arena_player, watched, .flags = FW_OWNER_ONLY),
     FW_INT(arena_player, run_state, .flags = FW_OWNER_ONLY),
-    FW_INT(arena_player, run_start, .flags = FW_OWNER_ONLY),
+    FW_TICK(arena_player, run_start, .flags = FW_OWNER_ONLY),
     FW_FLOAT(arena_player, last_run, .flags = FW_OWNER_ONLY),
     FW_FLOAT(arena_player, best_run, .flags = FW_NETWORKED),
     FW_TICK(arena_player, next_team_change),
+    FW_TICK(arena_player, moved_tick),
+    FW_TICK(arena_player, first_command_tick),
+    FW_TICK(arena_player, earliest_start),
 };
 
 static void add_classes(fw_registry *registry) {
@@ -61,7 +64,11 @@ static void set_up(fw_engine *engine) {
 
 static void after_move(fw_player_move *move) {
     arena_run_weapons(move);
-    if (move->world && arena_team_of(move->world, move->player) == ARENA_SPECTATORS) {
+    if (!move->world) {
+        return;
+    }
+    arena_note_command(move);
+    if (arena_team_of(move->world, move->player) == ARENA_SPECTATORS) {
         arena_steer_spectator(move);
     }
 }

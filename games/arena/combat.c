@@ -13,12 +13,13 @@ void arena_equip(fw_world *world, fw_entity player) {
     arena_player *self = arena_player_of(world, player);
     bool watches = arena_team_of(world, player) == ARENA_SPECTATORS;
     bool fights = !watches && match->mode != ARENA_TIMED_RUN;
+    bool is_ready = !watches && match->mode == ARENA_TIMED_RUN && arena_is_at_start(world, player);
     *self = (arena_player){
         .owned_weapons = fights ? 1 << ARENA_RIFLE : 0,
         .ammo[ARENA_RIFLE] = fights ? FIRST_BULLETS : 0,
         .unarmed = !fights || match->is_over,
         // A player who is put back within the start zone does not enter it again.
-        .run_state = self->run_state == ARENA_RUN_READY && !watches ? ARENA_RUN_READY : ARENA_RUN_IDLE,
+        .run_state = is_ready ? ARENA_RUN_READY : ARENA_RUN_IDLE,
         .last_run = self->last_run,
         .next_team_change = self->next_team_change,
         .best_run = self->best_run,

@@ -66,7 +66,7 @@ static int place_after(const cycle *maps, int last_place, const char *current) {
     return 0;
 }
 
-void arena_choose_next_map(arena_server *server, char name[ARENA_NAME_SIZE]) {
+void arena_choose_next_map(arena_server *server, const char *last, char name[ARENA_NAME_SIZE]) {
     const char *current = fw_current_map(server->engine), *wish = fw_convar_text(server->convars.next_map);
     bool has_wish = *wish && fw_map_exists(server->engine, wish);
     snprintf(name, ARENA_NAME_SIZE, "%s", has_wish ? wish : current);
@@ -79,7 +79,7 @@ void arena_choose_next_map(arena_server *server, char name[ARENA_NAME_SIZE]) {
     cycle maps = {0};
     read_cycle(server->engine, path, text, &maps);
     if (maps.count > 0) {
-        server->cycle_place = place_after(&maps, server->cycle_place, current);
+        server->cycle_place = place_after(&maps, server->cycle_place, last);
         snprintf(name, ARENA_NAME_SIZE, "%s", maps.maps[server->cycle_place]);
     }
     fw_free_text(text);

@@ -63,6 +63,10 @@ static int topped_up(int value, int amount, int limit) {
 }
 
 void arena_give_item(fw_world *world, fw_entity player, const arena_item *item) {
+    // A spawn point's `target_give` reaches spectators too.
+    if (arena_team_of(world, player) == ARENA_SPECTATORS) {
+        return;
+    }
     arena_player *taker = arena_player_of(world, player);
     if (item->kind == ARENA_HEALTH) {
         fw_set_health(world, player, topped_up(fw_common_of(world, player)->health, item->amount, item->limit));

@@ -4,8 +4,12 @@
 
 #include "server.h"
 
-// How long a next map may take to load before the present one is played again.
+// A map that has not replaced this one after so long has failed to load.
 #define LOAD_PATIENCE 1.0f
+
+enum {
+    TRIES_LIMIT = 8 // Then the present map is played again
+};
 
 static const fw_field fields[] = {
     FW_INT(arena_match, mode, .flags = FW_NETWORKED | FW_READ_ONLY),
@@ -44,6 +48,7 @@ void arena_start_match(fw_world *world) {
     arena_server *server = arena_server_of(world);
     server->start_tick = fw_tick(world);
     server->match_entity = FW_NO_ENTITY;
+    server->maps_tried = 0;
     server->match = (arena_match){
         .mode = arena_find_run_zones(world)                 ? ARENA_TIMED_RUN
                 : fw_convar_bool(server->convars.team_play) ? ARENA_TEAM_DEATHMATCH
@@ -103,7 +108,7 @@ void arena_end_match(fw_world *world) {
     char result[FW_PLAYER_NAME_SIZE + 16], next_map[ARENA_NAME_SIZE];
     const char *winner = find_lead(world).name;
     snprintf(result, sizeof result, "%s%s", winner ? winner : "A draw", winner ? " wins" : "");
-    arena_choose_next_map(server, next_map);
+    arena_choose_next_map(server, fw_current_map(server->engine), next_map);
     match->is_over = true;
     match->end_tick = fw_tick(world) + fw_ticks_in(world, fw_convar_float(server->convars.score_time));
     match->result = fw_keep_text(world, result);
@@ -122,8 +127,14 @@ void arena_end_match(fw_world *world) {
 
 static void leave_map(fw_world *world) {
     arena_server *server = arena_server_of(world);
+    if (server->maps_tried >= TRIES_LIMIT) {
+        server->match.next_map = fw_keep_text(world, fw_current_map(server->engine));
+    } else if (server->maps_tried++ > 0) {
+        char next_map[ARENA_NAME_SIZE];
+        arena_choose_next_map(server, server->match.next_map, next_map);
+        server->match.next_map = fw_keep_text(world, next_map);
+    }
     fw_engine_request_map(server->engine, server->match.next_map);
-    server->match.next_map = fw_keep_text(world, fw_current_map(server->engine));
     server->match.end_tick = fw_tick(world) + fw_ticks_in(world, LOAD_PATIENCE);
 }
 

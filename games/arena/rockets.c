@@ -18,6 +18,9 @@ void arena_launch_rocket(fw_player_move *move) {
     if (rocket) {
         rocket->velocity = fw_scale(fw_angles_to_axes(rocket->pose.angles).forward, ARENA_ROCKET_SPEED);
     }
+    if (rocket && move->world) {
+        fw_set_team(move->world, rocket->entity, arena_team_of(move->world, move->player));
+    }
 }
 
 // What a blast at `origin` does to whatever fills `box`. It falls evenly with the distance, and solids give shelter.
@@ -77,6 +80,11 @@ static void blast_owner(fw_player_move *move, const fw_projectile *rocket) {
 }
 
 static void fly(fw_projectile *rocket, fw_player_move *move) {
+    // Or one could fire at a teammate, and change sides.
+    if (move->world && arena_team_of(move->world, rocket->entity) != arena_team_of(move->world, move->player)) {
+        rocket->finished = true;
+        return;
+    }
     fw_vec3 goal = fw_add_scaled(rocket->pose.origin, rocket->velocity, move->dt);
     fw_trace trace = fw_move_trace(move, &(fw_sweep){rocket->pose.origin, goal, .mask = FW_MASK_SHOT});
     float seconds = (float)(rocket->age + 1) * move->dt;

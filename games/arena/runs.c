@@ -1,10 +1,11 @@
-// Timed runs. The clock counts the runner's own commands, so lag neither helps nor hinders.
+// Timed runs. The clock goes by the ticks that the runner's commands are for, so ping does not count.
 #include <stdio.h>
 
 #include "server.h"
 
 enum {
-    ZONE_LIMIT = 64 // Of each name
+    ZONE_LIMIT = 64,        // Of each name
+    NEIGHBOUR_LIMIT = 1024, // Every player may be in one place
 };
 
 static void get_ready(fw_world *world, fw_entity player) {
@@ -14,11 +15,31 @@ static void get_ready(fw_world *world, fw_entity player) {
     }
 }
 
+// Late commands run together in one tick, and a zone is only found to be left in the next. Any of them but the first
+// may have left it, so the clock starts with the second: holding commands back must gain nothing.
+void arena_note_command(const fw_player_move *move) {
+    arena_player *runner = move->fields;
+    if (runner->moved_tick != fw_tick(move->world)) {
+        runner->moved_tick = fw_tick(move->world);
+        runner->earliest_start = runner->first_command_tick > 0 ? runner->first_command_tick + 1 : move->command.tick;
+        runner->first_command_tick = move->command.tick;
+    }
+}
+
+static int64_t tick_of_start(const fw_world *world, fw_entity player, const arena_player *runner) {
+    const fw_user_command *last = &fw_player_of(world, player)->command;
+    if (runner->moved_tick == fw_tick(world)) {
+        return runner->earliest_start;
+    }
+    return last->tick > 0 ? last->tick : fw_tick(world);
+}
+
+// A start may be made of several zones, and then the last that is left counts.
 static void set_off(fw_world *world, fw_entity player) {
     arena_player *runner = arena_player_of(world, player);
-    if (runner && runner->run_state == ARENA_RUN_READY) {
+    if (runner && (runner->run_state == ARENA_RUN_READY || runner->run_state == ARENA_RUN_GOING)) {
         runner->run_state = ARENA_RUN_GOING;
-        runner->run_start = (int)(fw_player_of(world, player)->command.number & INT32_MAX);
+        runner->run_start = tick_of_start(world, player, runner);
         fw_play_sound(world, &(fw_sound){"ui/start", .everywhere = true, .volume = 0.5f, .recipient = player});
     }
 }
@@ -29,8 +50,8 @@ static void finish(fw_world *world, fw_entity player) {
     if (!runner || runner->run_state != ARENA_RUN_GOING) {
         return;
     }
-    uint32_t commands = (fw_player_of(world, player)->command.number - (uint32_t)runner->run_start) & INT32_MAX;
-    float seconds = (float)(commands > 0 ? commands : 1) * fw_tick_interval(world), best = runner->best_run;
+    int64_t ticks = fw_player_of(world, player)->command.tick - runner->run_start;
+    float seconds = (float)(ticks > 0 ? ticks : 1) * fw_tick_interval(world), best = runner->best_run;
     const char *name = fw_player_info_of(world, player)->name;
     bool is_record = server->match.record == 0 || seconds < server->match.record;
     runner->run_state = ARENA_RUN_FINISHED;
@@ -120,6 +141,18 @@ bool arena_find_run_zones(fw_world *world) {
         has_start |= !fw_entity_is_none(fw_find(world, starts[i], NULL));
     }
     return has_start;
+}
+
+bool arena_is_at_start(fw_world *world, fw_entity player) {
+    fw_entity found[NEIGHBOUR_LIMIT];
+    int count = fw_find_in_box(world, fw_world_bounds(world, player), found, NEIGHBOUR_LIMIT);
+    for (int i = 0; i < count && i < NEIGHBOUR_LIMIT; i++) {
+        const fw_common *zone = fw_common_of(world, found[i]);
+        if (fw_name_matches("trigger_run_start", zone->classname) || fw_name_matches("mod_zone_start", zone->name)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void arena_set_run_movement(fw_world *world, fw_entity player, fw_move_params *params) {

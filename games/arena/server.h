@@ -23,6 +23,7 @@ typedef struct arena_server {
     fw_entity match_entity;
     arena_match match;
     bool scores_changed;
+    int maps_tried; // Since the match ended
     int64_t start_tick;
     int spawn_count;
     fw_entity spawns[ARENA_SPAWN_LIMIT];
@@ -80,8 +81,8 @@ void arena_run_match(fw_world *world);
 void arena_end_match(fw_world *world);
 void arena_add_score(fw_world *world, fw_entity player, int points, int deaths);
 
-// cycle.c: the map to play after this one.
-void arena_choose_next_map(arena_server *server, char name[ARENA_NAME_SIZE]);
+// cycle.c: the map to play after `last`. With no other, it is the present one.
+void arena_choose_next_map(arena_server *server, const char *last, char name[ARENA_NAME_SIZE]);
 
 // runs.c
 void arena_register_run_zones(fw_registry *registry);
@@ -89,6 +90,9 @@ void arena_register_run_zones(fw_registry *registry);
 bool arena_find_run_zones(fw_world *world);
 // Those who have a time are sent to everyone, for the scoreboard.
 void arena_send_finishers(fw_world *world, fw_entity player, fw_transmit_set *set);
+// By bounds, since a player who was just put there has touched nothing yet.
+bool arena_is_at_start(fw_world *world, fw_entity player);
+void arena_note_command(const fw_player_move *move);
 void arena_set_run_movement(fw_world *world, fw_entity player, fw_move_params *params);
 
 // commands.c

@@ -68,9 +68,11 @@ typedef struct arena_player {
     int64_t next_team_change;
 
     int run_state;
-    int run_start;            // The number of the command that left the start zone
+    int64_t run_start;        // The tick of the command that left the start zone
     float last_run, best_run; // Seconds, or 0
-
+    // The server's last tick that ran any of the player's commands, and the tick that the first of them was for.
+    int64_t moved_tick, first_command_tick;
+    int64_t earliest_start; // Of a run that is found to have begun in that tick
 } arena_player;
 
 static inline bool arena_owns(const arena_player *player, int weapon) {

@@ -54,12 +54,16 @@ static void find_crowd(const fw_world *world, fw_entity player, crowd *others) {
     }
 }
 
+static bool is_enabled(const fw_world *world, fw_entity point) {
+    return fw_exists(world, point) && !fw_get_field(world, point, "StartDisabled").boolean;
+}
+
 // 0 if nobody should start there.
 static float safety_of(fw_world *world, fw_entity point, int team, const crowd *others) {
-    const fw_common *common = fw_common_of(world, point);
-    if (!common || fw_get_field(world, point, "StartDisabled").boolean) {
+    if (!is_enabled(world, point)) {
         return 0;
     }
+    const fw_common *common = fw_common_of(world, point);
     float nearest_foe = SAFE_DISTANCE * SAFE_DISTANCE;
     for (int i = 0; i < others->count; i++) {
         fw_vec3 offset = fw_sub(others->places[i], common->pose.origin);
@@ -73,32 +77,56 @@ static float safety_of(fw_world *world, fw_entity point, int team, const crowd *
     return sqrtf(nearest_foe) * (owner == ARENA_NO_TEAM ? 1.0f : owner == team ? 4.0f : 0.0f);
 }
 
+static bool find_room_at(fw_world *world, fw_entity player, fw_entity point, fw_pose *spawn) {
+    fw_pose pose = fw_common_of(world, point)->pose;
+    if (!fw_find_room_for(world, player, &pose.origin)) {
+        return false;
+    }
+    *spawn = (fw_pose){pose.origin, {pose.angles.pitch, pose.angles.yaw, 0}};
+    return true;
+}
+
+// Runners pass through each other, so all get the same start.
+static fw_entity first_point(fw_world *world, fw_entity player, fw_pose *spawn) {
+    const arena_server *server = arena_server_of(world);
+    for (int i = 0; i < server->spawn_count; i++) {
+        if (is_enabled(world, server->spawns[i]) && find_room_at(world, player, server->spawns[i], spawn)) {
+            return server->spawns[i];
+        }
+    }
+    return FW_NO_ENTITY;
+}
+
 // A point far from foes, with enough chance in it that nobody can wait there. Alone, the map's order holds.
-bool arena_choose_spawn(fw_world *world, fw_entity player, fw_pose *spawn) {
+static fw_entity safe_point(fw_world *world, fw_entity player, fw_pose *spawn) {
     const arena_server *server = arena_server_of(world);
     fw_entity chosen = FW_NO_ENTITY;
     float best = 0;
     int team = arena_team_of(world, player);
     crowd others;
     find_crowd(world, player, &others);
-    if (server->match.mode == ARENA_TIMED_RUN || (others.count == 0 && team < ARENA_RED)) {
-        return false;
+    if (others.count == 0 && team < ARENA_RED) {
+        return FW_NO_ENTITY;
     }
     for (int i = 0; i < server->spawn_count; i++) {
         float safety = safety_of(world, server->spawns[i], team, &others);
         safety *= safety > 0 ? fw_random_float(world, 0.4f, 1) : 0;
-        fw_pose pose = safety > best ? fw_common_of(world, server->spawns[i])->pose : *spawn;
-        if (safety > best && fw_find_room_for(world, player, &pose.origin)) {
+        if (safety > best && find_room_at(world, player, server->spawns[i], spawn)) {
             best = safety;
             chosen = server->spawns[i];
-            *spawn = (fw_pose){pose.origin, {pose.angles.pitch, pose.angles.yaw, 0}};
         }
     }
-    if (best > 0) {
-        fw_fire(world, fw_common_of(world, chosen)->target, "Use", &(fw_signal){.caller = chosen, .activator = player},
-                0);
+    return chosen;
+}
+
+bool arena_choose_spawn(fw_world *world, fw_entity player, fw_pose *spawn) {
+    bool is_run = arena_server_of(world)->match.mode == ARENA_TIMED_RUN;
+    fw_entity point = is_run ? first_point(world, player, spawn) : safe_point(world, player, spawn);
+    if (fw_entity_is_none(point)) {
+        return false;
     }
-    return best > 0;
+    fw_fire(world, fw_common_of(world, point)->target, "Use", &(fw_signal){.caller = point, .activator = player}, 0);
+    return true;
 }
 
 bool arena_may_respawn(fw_world *world, fw_entity player, float seconds_dead) {

@@ -6,6 +6,10 @@
 #include "support/match.h"
 
 #define ARENA_FLOOR WORLD(FLOOR_BOX) ENTITY("info_player_deathmatch", KEY("origin", "0 0 0"))
+// The hull leaves the one at 216, and meets the other at 856: 2 s at 320 u/s.
+#define START_ZONE TRIGGER_BOX(-50, -50, 0, 200, 50, 100)
+#define END_ZONE TRIGGER_BOX(872, -50, 0, 950, 50, 100)
+#define COURSE ARENA_FLOOR ENTITY("trigger_run_start", START_ZONE) ENTITY("trigger_run_end", END_ZONE)
 
 // These stop what an earlier test left.
 fw_engine *arena_play(const char *map, const char *commands);

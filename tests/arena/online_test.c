@@ -97,13 +97,44 @@ static void a_late_joiner_sees_the_time_of_a_run_between_timers(void **state) {
     assert_near(seen->best_run, 1, 0.02);
 }
 
+// The server repeats a silent player's last command, so they run on.
+static void a_stalled_client_does_not_stop_its_clock(void **state) {
+    (void)state;
+    arena_serve(COURSE, "");
+    match_node *runner = arena_join("Runner", 20);
+    match_run(runner, "+forward");
+    match_seconds(1);
+    match_freeze(runner, true);
+    match_until_logged(match_server(), "finished in", 3);
+    match_ticks(2);
+    assert_near(match_in(match_world())->record, 2, 0.05);
+}
+
+static void commands_held_back_at_the_start_line_gain_no_time(void **state) {
+    (void)state;
+    arena_serve(COURSE, "");
+    match_node *runner = arena_join("Runner", 20);
+    match_run(runner, "+forward");
+    for (int i = 0; i < 100 && match_player(runner)->move.origin.x < 190; i++) {
+        match_ticks(1);
+    }
+    match_set_link(runner, MATCH_LINK(20, 0, 100));
+    match_seconds(0.25);
+    match_set_link(runner, MATCH_LINK(20, 0, 0));
+    match_until_logged(match_server(), "finished in", 3);
+    match_ticks(2);
+    assert_in_range(1000 * match_in(match_world())->record, 1980, 2100);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rocket_jumps_are_predicted_exactly_at_150_ms),
         cmocka_unit_test(the_cost_of_a_rocket_jump_is_no_prediction_error_either),
         cmocka_unit_test(a_runner_is_hit_where_the_shooter_saw_them),
-        cmocka_unit_test(a_late_joiner_sees_the_time_of_a_run_between_timers),
         cmocka_unit_test(clients_learn_scores_teams_and_pings_and_team_chat_stays_in_the_team),
+        cmocka_unit_test(a_late_joiner_sees_the_time_of_a_run_between_timers),
+        cmocka_unit_test(commands_held_back_at_the_start_line_gain_no_time),
+        cmocka_unit_test(a_stalled_client_does_not_stop_its_clock),
     };
     return cmocka_run_group_tests(tests, NULL, arena_stop);
 }

@@ -276,16 +276,12 @@ static void run_the_course(const char *map) {
     assert_near(match_in(play_world())->record, own()->best_run, 0);
 }
 
-// The hull leaves the one at 216, and meets the other at 856: 2 s at 320 u/s.
-#define START_ZONE TRIGGER_BOX(-50, -50, 0, 200, 50, 100)
-#define END_ZONE TRIGGER_BOX(872, -50, 0, 950, 50, 100)
-
 static void a_run_counts_after_anything_that_happened_in_the_start_zone(void **state) {
     (void)state;
     static const char *const twice[][2] = {
         {"kill", ""}, {"noclip", "noclip"}, {"spectate", "jointeam auto"}, {"run_restart", ""}};
     for (size_t i = 0; i < FW_COUNT(twice); i++) {
-        arena_play(ARENA_FLOOR ENTITY("trigger_run_start", START_ZONE) ENTITY("trigger_run_end", END_ZONE), "");
+        arena_play(COURSE, "");
         for (int step = 0; step < 2; step++) {
             play_run("%s", twice[i][step]);
             play_seconds(2.1f);
@@ -297,10 +293,79 @@ static void a_run_counts_after_anything_that_happened_in_the_start_zone(void **s
 
 static void a_run_is_timed_between_its_zones_and_through_other_runners(void **state) {
     (void)state;
-    run_the_course(ARENA_FLOOR ENTITY("trigger_run_start", START_ZONE) ENTITY("trigger_run_end", END_ZONE));
+    run_the_course(COURSE);
     run_the_course(
         ARENA_FLOOR ENTITY("trigger_multiple", KEY("targetname", "mod_zone_start") KEY("spawnflags", "1") START_ZONE)
             ENTITY("trigger_multiple", KEY("targetname", "mod_zone_end") KEY("spawnflags", "1") END_ZONE));
+}
+
+static void a_restart_does_not_start_the_clock_at_a_spawn_point_outside_the_zone(void **state) {
+    (void)state;
+    arena_play(WORLD(FLOOR_BOX) ENTITY("info_player_start", KEY("origin", "800 0 0"))
+                   ENTITY("trigger_run_start", START_ZONE) ENTITY("trigger_run_end", END_ZONE),
+               "");
+    play_run("setpos 0 0 1");
+    play_ticks(4);
+    play_run("run_restart; +forward");
+    play_seconds(1);
+    assert_lacks(captured_log(), "finished");
+}
+
+static void a_start_of_several_zones_is_left_with_the_last(void **state) {
+    (void)state;
+    arena_play(ARENA_FLOOR ENTITY("trigger_run_start", TRIGGER_BOX(-50, -50, 0, 50, 50, 100))
+                   ENTITY("trigger_run_start", TRIGGER_BOX(50, -50, 0, 200, 50, 100))
+                       ENTITY("trigger_run_end", END_ZONE),
+               "");
+    play_run("+forward");
+    play_until_logged("finished in 0:02.0", 400);
+}
+
+static void runners_all_start_at_the_first_spawn_point_however_crowded(void **state) {
+    (void)state;
+    arena_play(COURSE ENTITY("info_player_start", KEY("origin", "800 0 0")), "maxplayers 32");
+    for (int i = 1; i < 32; i++) {
+        fw_entity runner = fw_add_bot(play_world(), "Runner");
+        assert_vec3_near(fw_player_of(play_world(), runner)->move.origin, fw_v3(0, 0, 0), 1);
+    }
+}
+
+static void a_spawn_point_that_gives_weapons_arms_no_spectator(void **state) {
+    (void)state;
+    arena_play(WORLD(FLOOR_BOX) ENTITY("info_player_deathmatch", KEY("origin", "0 0 0") KEY("target", "kit"))
+                   ENTITY("target_give", KEY("targetname", "kit") KEY("target", "item")) ITEM("weapon_shotgun"),
+               "");
+    assert_true(arena_owns(own(), ARENA_SHOTGUN));
+    play_run("spectate");
+    play_ticks(4);
+    assert_true(own()->unarmed);
+}
+
+static void a_rocket_does_not_change_sides_with_its_owner(void **state) {
+    (void)state;
+    static const char *const changes[] = {"jointeam blue", "spectate"};
+    for (size_t i = 0; i < FW_COUNT(changes); i++) {
+        arena_play(ARENA_FLOOR, "mp_teamplay 1");
+        add_dummy(play_world(), -500);
+        fw_entity mate = add_dummy(play_world(), 500);
+        take(ARENA_LAUNCHER);
+        shoot_once();
+        play_run("%s", changes[i]);
+        play_seconds(0.6f);
+        assert_int_equal(health_of(mate), 100);
+    }
+}
+
+static void the_cycle_gets_past_maps_that_do_not_load(void **state) {
+    (void)state;
+    arena_serve(ARENA_FLOOR, "mp_timelimit 0.01; mp_chattime 0");
+    write_text_file(match_folder(), "maps/second.map", ARENA_FLOOR);
+    write_text_file(match_folder(), "maps/broken.map", "{");
+    write_text_file(match_folder(), "cfg/mapcycle.txt", "test\nbroken\nbroken\nsecond");
+    match_until_logged(match_server(), "Loaded maps/second.map", 5);
+    write_text_file(match_folder(), "cfg/mapcycle.txt", "broken");
+    match_clear_log(match_server());
+    match_until_logged(match_server(), "Loaded maps/second.map", 12);
 }
 
 int main(void) {
@@ -322,6 +387,12 @@ int main(void) {
         cmocka_unit_test(a_player_comes_back_far_from_foes),
         cmocka_unit_test(a_run_counts_after_anything_that_happened_in_the_start_zone),
         cmocka_unit_test(a_run_is_timed_between_its_zones_and_through_other_runners),
+        cmocka_unit_test(a_restart_does_not_start_the_clock_at_a_spawn_point_outside_the_zone),
+        cmocka_unit_test(a_start_of_several_zones_is_left_with_the_last),
+        cmocka_unit_test(runners_all_start_at_the_first_spawn_point_however_crowded),
+        cmocka_unit_test(a_spawn_point_that_gives_weapons_arms_no_spectator),
+        cmocka_unit_test(a_rocket_does_not_change_sides_with_its_owner),
+        cmocka_unit_test(the_cycle_gets_past_maps_that_do_not_load),
     };
     return cmocka_run_group_tests(tests, NULL, arena_stop);
 }

@@ -47,8 +47,7 @@ void arena_draw_run_timer(const arena_hud_frame *frame) {
         caption = "Ready";
         color = TEAL;
     } else if (runner->run_state == ARENA_RUN_GOING) {
-        uint32_t commands = (frame->player->command.number - (uint32_t)runner->run_start) & INT32_MAX;
-        seconds = commands < INT32_MAX / 2 ? commands * (double)fw_client_tick_interval(frame->client) : 0;
+        seconds = (fw_client_tick(frame->client) - (double)runner->run_start) * fw_client_tick_interval(frame->client);
         caption = "Running";
         color = WHITE;
     } else if (runner->run_state == ARENA_RUN_FINISHED) {
