@@ -102,7 +102,8 @@ void fw_run_server_stages(fw_engine *engine, bool is_last_tick);
 
 // operation.c
 void fw_start_operation(fw_engine *engine, const char *user_folder);
-// A file in the user folder which, unlike content, may be a link to anywhere. False if there is no user folder.
+// A file in the user folder which, unlike content, may be a link to anywhere. False if there is no user folder,
+// or the path itself leaves it.
 bool fw_operator_path(fw_engine *engine, const char *path, char os_path[FW_OS_PATH_SIZE]);
 void fw_stop_operation(fw_engine *engine);
 // Once a frame, after the console and any change of map.

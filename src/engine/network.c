@@ -102,11 +102,14 @@ fw_port *fw_open_port(fw_engine *engine, const fw_address *local, fw_error *erro
     return port ? fw_link_model_open(port, fake_conditions(&engine->network), engine->load_generation) : NULL;
 }
 
-static bool wants_port(const fw_engine *engine) {
+bool fw_may_listen(const fw_engine *engine) {
     const fw_network *network = &engine->network;
-    bool may = engine->owner.may_listen || network->opener.open || !fw_convar_is_default(network->ip) ||
-               !fw_convar_is_default(network->host_port);
-    return may && (!engine->client || fw_convar_int(engine->server->max_players) > 1);
+    return engine->owner.may_listen || !fw_convar_is_default(network->ip) || !fw_convar_is_default(network->host_port);
+}
+
+static bool wants_port(const fw_engine *engine) {
+    return (fw_may_listen(engine) || engine->network.opener.open) &&
+           (!engine->client || fw_convar_int(engine->server->max_players) > 1);
 }
 
 bool fw_find_server_address(const fw_engine *engine, fw_address *address, fw_error *error) {

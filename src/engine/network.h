@@ -46,6 +46,8 @@ void fw_start_network(fw_engine *engine);
 void fw_leave_network(fw_engine *engine, const char *client_reason, const char *server_reason);
 // Before a map starts: opens or closes the server's port. False if it should be open and cannot be.
 bool fw_update_server_port(fw_engine *engine);
+// Whether real ports may be opened. A headless or embedded engine opens none unless `ip` or `hostport` is set.
+bool fw_may_listen(const fw_engine *engine);
 // What `ip` and `hostport` ask for.
 bool fw_find_server_address(const fw_engine *engine, fw_address *address, fw_error *error);
 // NULL on failure. It follows the net_fake* convars.

@@ -1,5 +1,7 @@
 #include "engine/operation.h"
 
+#include "vfs/path.h"
+
 void fw_start_operation(fw_engine *engine, const char *user_folder) {
     engine->operation = FW_NEW(FW_MEM_GENERAL, fw_operation);
     engine->operation->port_descriptor = -1;
@@ -8,8 +10,12 @@ void fw_start_operation(fw_engine *engine, const char *user_folder) {
 
 bool fw_operator_path(fw_engine *engine, const char *path, char os_path[FW_OS_PATH_SIZE]) {
     const char *folder = engine->operation->user_folder;
-    return *folder && (fw_vfs_user_path(engine->vfs, path, os_path, &(fw_error){0}) ||
-                       fw_format(os_path, FW_OS_PATH_SIZE, "%s/%s", folder, path));
+    char clean[FW_VFS_PATH_SIZE];
+    if (!*folder || fw_vfs_clean_path(path, clean)) {
+        return false;
+    }
+    return fw_vfs_user_path(engine->vfs, clean, os_path, &(fw_error){0}) ||
+           fw_format(os_path, FW_OS_PATH_SIZE, "%s/%s", folder, clean);
 }
 
 void fw_add_operation_convars(fw_engine *engine) {
@@ -20,7 +26,7 @@ void fw_add_operation_convars(fw_engine *engine) {
 void fw_operate(fw_engine *engine) {
     fw_acceptor *acceptor = engine->network.peers.acceptor;
     // The remote console needs them even with no map.
-    if (acceptor || (!engine->client && engine->owner.may_listen)) {
+    if (acceptor || (!engine->client && fw_may_listen(engine))) {
         fw_load_bans(engine);
     }
     if (acceptor) {

@@ -153,7 +153,7 @@ void fw_stop_rcon(fw_engine *engine) {
 // A dedicated server can be reached without a map, so that it can be given one.
 static bool wants_port(const fw_engine *engine) {
     const fw_network *network = &engine->network;
-    return *fw_convar_text(engine->rcon->password) && !network->opener.open &&
+    return *fw_convar_text(engine->rcon->password) && !network->opener.open && fw_may_listen(engine) &&
            (network->peers.port || (!engine->client && (engine->rcon->server || fw_convar_int(network->host_port))));
 }
 

@@ -147,7 +147,8 @@ static void it_works_over_ipv6(void **state) {
 
 static void a_headless_run_opens_no_port_unless_it_is_asked_to(void **state) {
     (void)state;
-    program *runs[] = {start(SERVER, "--headless 2"), start(CLIENT, "--headless 2 -maxplayers 4")};
+    program *runs[] = {start(SERVER, "--headless 2 +rcon_password secret"),
+                       start(CLIENT, "--headless 2 -maxplayers 4")};
     for (size_t i = 0; i < FW_COUNT(runs); i++) {
         assert_int_equal(await_exit(runs[i]), 0);
         assert_string_equal(log_of(runs[i]), i == 0 ? "Loaded maps/arena.map\n" : "Loaded maps/start.map\n");
