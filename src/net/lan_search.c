@@ -1,5 +1,7 @@
 #include "net/lan_search.h"
 
+#include <stdlib.h>
+
 #include "net/hosts.h"
 
 enum {
@@ -107,6 +109,12 @@ static void list_server(fw_lan_search *search, const fw_lan_server *found) {
     }
 }
 
+static int compare_addresses(const void *first, const void *second) {
+    const fw_address *a = &((const fw_lan_server *)first)->address, *b = &((const fw_lan_server *)second)->address;
+    int order = memcmp(a->ip, b->ip, sizeof a->ip);
+    return order ? order : a->port - b->port;
+}
+
 static void take_datagram(void *user, double now, const fw_datagram *datagram) {
     fw_lan_search *search = user;
     fw_reader bytes = fw_reader_of(datagram->data, datagram->size);
@@ -121,6 +129,8 @@ static void take_datagram(void *user, double now, const fw_datagram *datagram) {
         fw_name_equal(found.info.game, search->game)) {
         found.ping = now - prospect->asked_at;
         list_server(search, &found);
+        // So that rows keep their places from one search to the next.
+        qsort(search->servers.items, search->servers.count, sizeof found, compare_addresses);
     }
 }
 

@@ -287,16 +287,17 @@ static void answer_as(fw_port *port, const fw_server_info *info) {
 static void the_lan_list_shows_this_games_servers_once_each(void **state) {
     (void)state;
     start("hostname Ours; sv_password x");
-    const char *const addresses[] = {"10.0.5.5:27020", "127.0.0.1:7", "10.0.5.5:27016"};
+    const char *const addresses[] = {"10.0.5.5:27020", "127.0.0.1:7", "10.0.5.5:27016", "10.0.0.1:9"};
     fw_server_info infos[] = {{"_[2J%n", "twin", "flywheel", "Flywheel", .max_players = 4},
                               {"_[2J%n", "twin", "flywheel", "Flywheel", .max_players = 4},
-                              {"_", "other", "cstrike", "Flywheel", .id = 1}};
-    fw_port *ports[3];
+                              {"_", "other", "cstrike", "Flywheel", .id = 1},
+                              {"_", "late", "flywheel", "Flywheel", .id = 2}};
+    fw_port *ports[4];
     for (size_t i = 0; i < FW_COUNT(ports); i++) {
         ports[i] = match_open_port(addresses[i]);
     }
     match_node *client = match_add(&(match_client_desc){.stays_home = true, .link = MATCH_LINK(100, 0, 0)});
-    match_run(client, "cl_lan_addresses \"10.0.0.1 10.0.5.5 127.0.0.1:7\"; lan_servers");
+    match_run(client, "cl_lan_addresses \"10.0.0.1 10.0.5.5 127.0.0.1:7 10.0.0.1:9\"; lan_servers");
     for (int tick = 0; tick < 128; tick++) {
         match_ticks(1);
         for (size_t i = 0; i < FW_COUNT(ports); i++) {
@@ -306,9 +307,10 @@ static void the_lan_list_shows_this_games_servers_once_each(void **state) {
     assert_contains(match_log(client), "locked test             \"Ours\"\n");
     assert_contains(match_log(client), "127.0.0.1:7             0/4 ");
     assert_contains(match_log(client), "\"?[2J%n\"\n");
-    assert_contains(match_log(client), "2 servers found");
+    assert_contains(match_log(client), "3 servers found");
     const fw_lan_search *search = fw_engine_lan(match_engine(client));
-    assert_near(search->servers.items[0].ping, 0.12, 0.025);
+    assert_int_equal(search->servers.items[0].address.port, 9); // By address, not by who answered first
+    assert_near(search->servers.items[1].ping, 0.12, 0.025);
     assert_null(search->port);
 
     match_run(client, "cl_lan_addresses nowhere; lan_servers");
