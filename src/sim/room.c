@@ -3,7 +3,12 @@
 #define WALKABLE_NORMAL 0.7f
 
 enum {
-    FLOOR_TRIALS = 4096
+    FLOOR_TRIALS = 4096,
+    // What a floor's rating adds up from. Players can walk out of one another, but not in from the roof.
+    RATED_FLOOR = 1,
+    RATED_VACANT = 1,
+    RATED_COVERED = 2,
+    BEST_RATING = RATED_FLOOR + RATED_VACANT + RATED_COVERED,
 };
 
 static fw_trace trace_hull(const fw_space *space, fw_entity player, fw_sweep sweep) {
@@ -30,11 +35,11 @@ bool fw_find_room(const fw_space *space, fw_entity player, fw_bounds box, bool b
     return false;
 }
 
-// How good a place above a surface is: 0 no room, 1 a floor, 2 a floor with something over it, and so not the roof.
+// How good a place above a surface is; 0 if it is no floor, or has no room.
 static int rate_floor(const fw_space *space, const fw_level *level, fw_entity player, fw_bounds box, fw_vec3 *place) {
-    fw_trace down = trace_hull(
-        space, player,
-        (fw_sweep){fw_add(*place, fw_v3(0, 0, 18)), fw_sub(*place, fw_v3(0, 0, 18)), box, FW_MASK_PLAYER_SOLID});
+    fw_trace down = trace_hull(space, player,
+                               (fw_sweep){fw_add(*place, fw_v3(0, 0, 18)), fw_sub(*place, fw_v3(0, 0, 18)), box,
+                                          FW_MASK_PLAYER_SOLID & ~FW_CONTENTS_PLAYER});
     if (down.start_solid || down.normal.z < WALKABLE_NORMAL || (down.surface_flags & FW_SURFACE_SKY)) {
         return 0;
     }
@@ -43,7 +48,8 @@ static int rate_floor(const fw_space *space, const fw_level *level, fw_entity pl
     bool covered = top.z > place->z && fw_trace_world(space->collision, &(fw_sweep){fw_add(*place, fw_v3(0, 0, 1)), top,
                                                                                     .mask = FW_CONTENTS_SOLID})
                                                .fraction < 1;
-    return covered ? 2 : 1;
+    bool vacant = !trace_hull(space, player, (fw_sweep){*place, *place, box, FW_CONTENTS_PLAYER}).start_solid;
+    return RATED_FLOOR + (vacant ? RATED_VACANT : 0) + (covered ? RATED_COVERED : 0);
 }
 
 // The middle of a brush's top, or for numbers past the brushes, of a solid triangle.
@@ -62,7 +68,7 @@ static fw_vec3 floor_candidate(const fw_level *level, uint32_t number) {
 bool fw_find_floor(const fw_space *space, const fw_level *level, fw_entity player, fw_bounds box, fw_vec3 *origin) {
     uint32_t count = level->models.items[0].brushes.count + level->models.items[0].triangles.count;
     int best = 0;
-    for (uint32_t number = 0; number < count && best < 2; number += count / FLOOR_TRIALS + 1) {
+    for (uint32_t number = 0; number < count && best < BEST_RATING; number += count / FLOOR_TRIALS + 1) {
         fw_vec3 place = floor_candidate(level, number);
         int rating = rate_floor(space, level, player, box, &place);
         if (rating > best) {

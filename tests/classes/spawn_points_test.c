@@ -21,6 +21,19 @@ static void with_no_spawn_the_player_stands_on_a_floor_under_the_roof(void **sta
     assert_vec3_near(play_player()->move.origin, fw_v3(1200, 1200, 16), 0.1);
 }
 
+static void in_a_crowded_room_nobody_starts_on_the_roof(void **state) {
+    (void)state;
+    play_start(&(play_desc){.map = WORLD(BOX(1000, 1000, 300, 1400, 1400, 316) BOX(1000, 1000, 0, 1200, 1400, 16)
+                                             BOX(1200, 1000, 0, 1400, 1400, 16)),
+                            .commands = "ip 127.0.0.1; hostport 0; maxplayers 4"});
+    const float places[] = {1300, 1100, 1100};
+    for (size_t i = 0; i < FW_COUNT(places); i++) {
+        const fw_player *bot = fw_player_of(play_world(), fw_add_bot(play_world(), "bot"));
+        require(bot, "there is no place for a bot");
+        assert_vec3_near(bot->move.origin, fw_v3(places[i], 1200, 16), 0.1);
+    }
+}
+
 static void with_no_floor_the_player_starts_at_the_origin(void **state) {
     (void)state;
     play_map(WORLD(KEY("message", "nothing")));
@@ -65,6 +78,7 @@ int main(void) {
         cmocka_unit_test(a_known_spawn_wins_over_one_that_only_looks_like_it),
         cmocka_unit_test(any_info_player_serves_when_none_is_known),
         cmocka_unit_test(with_no_spawn_the_player_stands_on_a_floor_under_the_roof),
+        cmocka_unit_test(in_a_crowded_room_nobody_starts_on_the_roof),
         cmocka_unit_test(with_no_floor_the_player_starts_at_the_origin),
         cmocka_unit_test(a_spawn_sunk_into_the_floor_is_lifted_out),
         cmocka_unit_test(spawns_take_turns_and_pass_over_the_disabled_and_the_buried),
