@@ -46,6 +46,7 @@ void fw_engine_frame(fw_engine *engine, double real_dt, const fw_input *input);
 float fw_engine_alpha(const fw_engine *engine);
 /// Seconds a tick. A frame of exactly this length runs one tick.
 double fw_engine_tick_interval(const fw_engine *engine);
+/// Whether a game with no remote players stands still, for the menu, the console or a window in the background.
 bool fw_engine_is_paused(const fw_engine *engine);
 bool fw_engine_wants_quit(const fw_engine *engine);
 

@@ -102,6 +102,7 @@ const char *fw_keep_text(fw_world *world, const char *text);
 /// callbacks, fw_self_of() and fw_set_field() do this already.
 void fw_mark_changed(fw_world *world, fw_entity entity);
 
+/// It kills nobody and fires nothing: fw_deal_damage() does that.
 void fw_set_health(fw_world *world, fw_entity entity, int health);
 /// The key `TeamNum`. As in Source, 1 is for spectators, and sides start at 2.
 void fw_set_team(fw_world *world, fw_entity entity, int team);

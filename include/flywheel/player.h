@@ -33,6 +33,7 @@ void fw_teleport(fw_world *world, fw_entity entity, const fw_vec3 *origin, const
 /// Moves `feet` to the nearest place, within a few steps, where the player's hull is free of all but other players.
 /// False, and `feet` unchanged, if there is none.
 bool fw_find_room_for(fw_world *world, fw_entity player, fw_vec3 *feet);
+/// Until the player dies or respawns.
 void fw_set_move_mode(fw_world *world, fw_entity entity, fw_move_mode mode);
 /// Gives it the short hull at once; it stands again when there is room.
 void fw_force_duck(fw_world *world, fw_entity entity);
