@@ -1,5 +1,7 @@
 // Nodes, about one for each cell of a grid and floor, and their links.
+#include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "nav.h"
 
@@ -16,11 +18,19 @@ enum {
 static const int8_t steps[ARENA_HEADINGS + 1][2] = {{1, 0},   {1, 1},  {0, 1},  {-1, 1}, {-1, 0},
                                                     {-1, -1}, {0, -1}, {1, -1}, {0, 0}};
 
+static int append_node(arena_nav *nav, arena_node node) {
+    nav->nodes[nav->node_count] = node;
+    nav->search.visits[nav->node_count] = (arena_visit){0};
+    return nav->node_count++;
+}
+
 arena_nav *arena_nav_create(fw_world *world) {
-    arena_nav *nav = calloc(1, sizeof *nav);
+    // Most maps use little of the tables, and clearing them would make all 8 MiB resident.
+    arena_nav *nav = malloc(sizeof *nav);
     if (nav) {
+        memset(nav, 0, offsetof(arena_nav, search.leads));
         nav->world = world;
-        nav->node_count = nav->next_to_survey = 1;
+        nav->next_to_survey = append_node(nav, (arena_node){0}) + 1;
         arena_note_fixtures(nav);
     }
     return nav;
@@ -79,9 +89,9 @@ int arena_node_at(arena_nav *nav, fw_vec3 feet, int flags) {
     if (rivals >= NODES_OF_A_FLOOR || nav->node_count == ARENA_NODE_LIMIT) {
         return ARENA_NO_NODE;
     }
-    nav->nodes[nav->node_count] = (arena_node){.feet = feet, .next_in_bucket = *bucket, .flags = (uint8_t)flags};
-    *bucket = (uint16_t)nav->node_count;
-    return nav->node_count++;
+    *bucket =
+        (uint16_t)append_node(nav, (arena_node){.feet = feet, .next_in_bucket = *bucket, .flags = (uint8_t)flags});
+    return *bucket;
 }
 
 int arena_node_near(const arena_nav *nav, fw_vec3 feet) {

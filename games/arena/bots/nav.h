@@ -101,8 +101,9 @@ typedef struct arena_nav {
     uint8_t roles[FW_ENTITY_LIMIT];
     arena_lift lifts[ARENA_LIFT_LIMIT];
     fw_move_state gate_exits[ARENA_GATE_LIMIT];
-    arena_node nodes[ARENA_NODE_LIMIT];
+    // From the search's leads on, an item holds nothing until it is first used.
     arena_search search;
+    arena_node nodes[ARENA_NODE_LIMIT];
 } arena_nav;
 
 static inline fw_vec3 arena_flat(fw_vec3 v) {

@@ -216,8 +216,8 @@ static bool is_by_raised_lift(const arena_nav *nav, fw_vec3 feet) {
 
 // A link may have failed for a passing reason, so each gets another chance in time.
 static void forgive(arena_nav *nav, int64_t tick) {
-    if (tick % FORGIVING_PERIOD == 0) {
-        int64_t turn = tick / FORGIVING_PERIOD % (nav->node_count > 2048 ? nav->node_count : 2048);
+    int64_t turn = tick / FORGIVING_PERIOD % (nav->node_count > 2048 ? nav->node_count : 2048);
+    if (tick % FORGIVING_PERIOD == 0 && turn < nav->node_count) {
         arena_node *node = &nav->nodes[turn];
         for (int i = 0; i < node->link_count; i++) {
             node->links[i].failures = (uint8_t)(node->links[i].failures - (node->links[i].failures > 0));
